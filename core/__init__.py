@@ -1,0 +1,1 @@
+"""Tables, trees and everything about them that needs no window."""

@@ -1,0 +1,29 @@
+"""Numbers, dates and counts as text."""
+
+from datetime import datetime, timedelta
+
+EPOCH = datetime(1970, 1, 1)
+DAY = 86_400
+
+
+def number_text(value: float) -> str:
+    """The shortest text that reads back as exactly `value`: 5.45, 68, 2.5e-09."""
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def date_text(seconds: float) -> str:
+    """An ISO date, with the time only where it is not midnight."""
+    return (EPOCH + timedelta(seconds=float(seconds))).isoformat(" ").removesuffix(" 00:00:00")
+
+
+def score_text(value: float, places: int = 3) -> str:
+    """An impurity, gain or mean, rounded for display. A value that is not zero never shows as zero."""
+    size = abs(value)
+    if size >= 1e12 or 0 < size < 0.5 * 10**-places:
+        return f"{value:.{places}g}"
+    return f"{value + 0.0:,.{1 if size >= 1000 else places}f}"
+
+
+def count_text(count: int, noun: str, plural: str = "") -> str:
+    """A count with its noun: 1 row, 1,200 rows."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -1,0 +1,46 @@
+"""The `splitlens` command. Nothing here imports Qt until a window or a picture is asked for."""
+
+import argparse
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from splitlens.core.errors import SplitlensError
+from splitlens.gui.cli import commands
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise SplitlensError(f"{message} (see '{self.prog} --help')")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    parser = _Parser(
+        prog="splitlens",
+        description="Explore decision trees. `splitlens [FILE]` is short for `splitlens open [FILE]`.",
+    )
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for found in pkgutil.iter_modules(commands.__path__):
+        command = import_module(f"{commands.__name__}.{found.name}")
+        subparser = subparsers.add_parser(found.name, help=command.__doc__, description=command.__doc__)
+        command.add_arguments(subparser)
+        subparser.set_defaults(run=command.run)
+    if not words or words[0] not in (*subparsers.choices, "-h", "--help"):
+        words.insert(0, "open")
+    try:
+        options = parser.parse_args(words)
+        options.run(options)
+        sys.stdout.flush()
+    except SplitlensError as error:
+        print("splitlens:", " ".join(str(error).splitlines()), file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        # The reader (`head`, say) has left; keep the interpreter's last flush from failing too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return 130
+    return 0
