@@ -1,6 +1,6 @@
 """A table as Splitlens holds it: named columns of numbers or category codes."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, Literal
 
@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from splitlens.core.errors import SplitlensError
+from splitlens.core.formatting import date_text, number_text
 
 # The split search packs a row's number and its class into fixed bit fields.
 MAX_ROWS = 50_000_000
@@ -51,7 +52,14 @@ class Column:
 
     def as_categories(self) -> "Column":
         """This column with each distinct value as a category, spelt as in the source."""
-        raise NotImplementedError
+        if self.kind.has_categories:
+            return self
+        import pandas as pd
+
+        codes, distinct = pd.factorize(self.values, sort=True)
+        spell = date_text if self.kind is Kind.DATE else number_text
+        labels = tuple(spell(value) for value in distinct.tolist())
+        return replace(self, kind=Kind.CATEGORICAL, values=codes.astype(np.int32), categories=labels)
 
 
 @dataclass(frozen=True, eq=False)
