@@ -1,1 +1,22 @@
 """Tables, trees and everything about them that needs no window."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from splitlens.core.errors import SplitlensError, SplitlensNotice
+
+if TYPE_CHECKING:
+    from splitlens.core.api import grow, start
+    from splitlens.core.reading import read_table
+    from splitlens.core.trees.json_reader import load_tree
+
+__all__ = ["SplitlensError", "SplitlensNotice", "grow", "load_tree", "read_table", "start"]
+
+# Loaded on first use: pandas and numba take most of a second, which `splitlens --help` should not.
+_HOMES = {"grow": "api", "start": "api", "read_table": "reading", "load_tree": "trees.json_reader"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,1 +1,22 @@
-"""The window and the command line."""
+"""The window and the command line. Importing this package loads no Qt."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from splitlens.core.trees.tree import Tree
+
+__all__ = ["explore"]
+
+
+def explore(frame: "pd.DataFrame", target: str | None = None, **settings: Any) -> "Tree":
+    """Open the window on a DataFrame, with the settings that `grow` takes.
+
+    Returns when the window is closed, with the tree that it then showed.
+    """
+    from splitlens.core import start
+    from splitlens.gui.app import run_window
+
+    document = start(frame, target, **settings)
+    return (run_window(lambda window: window.store.show(document, "table")) or document).tree

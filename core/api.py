@@ -1,0 +1,31 @@
+"""Growing from a DataFrame."""
+
+import warnings
+from typing import Any
+
+import pandas as pd
+
+from splitlens.core.document import Document
+from splitlens.core.errors import SplitlensError, SplitlensNotice
+from splitlens.core.reading import table_from_frame
+from splitlens.core.settings import Settings
+from splitlens.core.trees.tree import Tree
+
+
+def start(frame: pd.DataFrame, target: str | None = None, **settings: Any) -> Document:
+    """A document with only the root, to step through or shape by hand. Takes what `grow` takes."""
+    if not isinstance(frame, pd.DataFrame):
+        raise SplitlensError(f"Expected a pandas DataFrame, not {type(frame).__name__}; read_table opens a file.")
+    document = Document.start(table_from_frame(frame), Settings.of(target=target, **settings))
+    for notice in (*document.data.table.notices, *document.data.notices):
+        warnings.warn(notice, SplitlensNotice, stacklevel=2)
+    return document
+
+
+def grow(frame: pd.DataFrame, target: str | None = None, **settings: Any) -> Tree:
+    """Grow a tree that predicts the column `target` from the others.
+
+    The settings are the fields of `Settings`: criterion, categories, max_depth, min_leaf, max_leaves,
+    min_gain, task, ignore, use, class_weights, holdout and seed.
+    """
+    return start(frame, target, **settings).grow_all().tree

@@ -1,0 +1,1 @@
+"""The exact split search, and growth by it."""

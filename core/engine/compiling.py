@@ -1,0 +1,49 @@
+"""How kernels are compiled and cached."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# No kernel allocates, so none needs numba's reference counting, which costs time at every call.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+
+def _sources_digest() -> str:
+    engine = Path(__file__).parent
+    sources = [*sorted((engine / "kernels").glob("*.py")), engine.parent / "trees" / "nodes.py"]
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:12]
+
+
+_DIGEST = _sources_digest()
+
+
+def kernel(function: Function) -> Function:
+    """A serial kernel that Python calls, from any thread."""
+    # numba watches only the kernel's own file. Its name is part of the cache's file name, so putting a
+    # digest of every kernel file there makes an edit to a helper in another file recompile it too.
+    function.__qualname__ += f"_{_DIGEST}"
+    return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+
+
+def helper(function: Function) -> Function:
+    """A function that only kernels call."""
+    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def inlined(function: Function) -> Function:
+    """A helper in a hot loop, where passing its arguments would cost more than its work."""
+    return cast(Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
+
+
+def frozen(array: NDArray[Any], dtype: type) -> NDArray[Any]:
+    """A contiguous read-only view: numba compiles a kernel again for every other flavour of array."""
+    view: NDArray[Any] = np.ascontiguousarray(array, dtype=dtype).view()
+    view.flags.writeable = False
+    return view

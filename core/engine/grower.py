@@ -1,0 +1,174 @@
+"""The bridge between a dataset and the kernels: values to sorted keys, and results back to values."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import psutil
+from numpy.typing import NDArray
+
+from splitlens.core.dataset import Dataset, Rows
+from splitlens.core.engine.compiling import frozen
+from splitlens.core.engine.kernels import state
+from splitlens.core.engine.kernels.sorting import pack, rank, scatter
+from splitlens.core.engine.midpoints import midpoints
+from splitlens.core.engine.rounds import NO_LIMIT, Grown, Worker, grow_in_rounds
+from splitlens.core.errors import SplitlensError
+from splitlens.core.progress import Progress
+from splitlens.core.table import Column, Kind
+from splitlens.core.threads import WORTH_THREADS, side_by_side, thread_count
+from splitlens.core.trees.nodes import Nodes, Routes, SplitKind, new_nodes, spans
+
+_CRITERIA = {
+    "gini": state.GINI,
+    "entropy": state.ENTROPY,
+    "gain_ratio": state.GAIN_RATIO,
+    "error": state.ERROR,
+    "variance": state.VARIANCE,
+}
+_NOTHING = np.empty(0)
+
+
+class Grower:
+    """Grows once, below nodes that share out `rows`, using the features at positions `features`."""
+
+    def __init__(
+        self,
+        dataset: Dataset,
+        rows: Rows,
+        features: Sequence[int],
+        progress: Progress,
+        top_of_row: NDArray[np.int32] | None = None,
+    ) -> None:
+        """`top_of_row` numbers, from 0, the node that each row is in; without it, all are in one."""
+        self._problem, self._features, self._progress = dataset.problem, np.asarray(features), progress
+        self._rows = rows
+        # Ascending rows, as many as the table has, are the table: no need to gather them.
+        self._all = len(rows) == dataset.table.rows and (rows is dataset.training or _ascending(rows))
+        self._columns = [dataset.columns[feature] for feature in features]
+        self._sizes = np.array([len(rows)]) if top_of_row is None else np.bincount(top_of_row)
+        self._y = self._gather(dataset.y)
+        self._keys = _allocate(len(self._columns), len(rows))
+        regression = self._problem.regression
+        labels = frozen(np.zeros(len(rows), np.int16) if regression else self._y, np.int16)
+        side_by_side(
+            lambda position: self._sort(position, labels, top_of_row),
+            range(len(self._columns)),
+            self._keys.size,
+            progress.part(0, 0.25),
+        )
+
+    def grow(
+        self,
+        depths: NDArray[Any] | int,
+        max_depth: int,
+        min_gain: float,
+        enough: int = NO_LIMIT,
+        curve: NDArray[np.float64] = _NOTHING,
+    ) -> Grown:
+        """Grow below top nodes at these `depths`, until the first `enough` steps are surely among the splits.
+
+        `curve`, for one node and one column, receives the score at each position in the sorted values.
+        """
+        task = self._task(max_depth, min_gain)
+        tops, searches = new_nodes(len(self._sizes)), np.zeros(len(self._sizes), state.SEARCH)
+        tops["rows"], tops["depth"] = self._sizes, depths
+        searches["start"], searches["bottleneck"] = np.cumsum(self._sizes) - self._sizes, math.inf
+        threads = thread_count() if self._keys.size >= WORTH_THREADS and (max_depth > 1 or len(tops) > 1) else 1
+        workers = [Worker(task, self._most_items(), curve) for _ in range(threads)]
+        return self._in_table_terms(grow_in_rounds(workers, tops, searches, enough, self._progress.part(0.25, 1)))
+
+    def sorted_rows(self) -> Rows:
+        """Before growing: the rows in the order of the first feature's values, blanks last."""
+        return np.asarray(self._rows[self._keys[0] & state.ROW_MASK])
+
+    def _gather(self, values: NDArray[Any]) -> NDArray[Any]:
+        return values if self._all else values.take(self._rows)
+
+    def _sort(self, position: int, labels: NDArray[np.int16], top_of_row: NDArray[np.int32] | None) -> None:
+        column, keys = self._columns[position], self._keys[position]
+        values = self._gather(column.values)
+        values = frozen(np.where(values < 0, np.nan, values) if column.kind.has_categories else values, float)
+        row_mask = (1 << len(values).bit_length()) - 1
+        exact = pack(values.view(np.int64), keys, row_mask)
+        keys.sort()
+        rank(keys, values, labels, row_mask, exact)
+        if top_of_row is not None and len(self._sizes) > 1:
+            scatter(keys, top_of_row, np.cumsum(self._sizes) - self._sizes, np.empty_like(keys))
+
+    def _most_items(self) -> int:
+        levels = (len(column.categories) for column in self._columns if column.kind is Kind.CATEGORICAL)
+        return min(max(levels, default=1), len(self._rows)) + 1
+
+    def _task(self, max_depth: int, min_gain: float) -> state.Task:
+        problem, rows = self._problem, len(self._rows)
+        criterion = _CRITERIA[problem.criterion.name]
+        grouping = state.BY_TWO_GROUPS if problem.settings.categories == "binary" else state.BY_EACH_CATEGORY
+        methods = [grouping if c.kind is Kind.CATEGORICAL else state.BY_THRESHOLD for c in self._columns]
+        logs = int(self._sizes.max()) if criterion in (state.ENTROPY, state.GAIN_RATIO) else 0
+        return state.Task(
+            self._keys,
+            np.array(methods),
+            frozen(self._y if problem.regression else _NOTHING, float),
+            np.array(problem.weights, dtype=np.float64),
+            _xlog2x(logs.bit_length()),
+            np.empty(rows, dtype=np.int32),
+            criterion,
+            problem.weighted,
+            problem.settings.min_leaf,
+            max_depth,
+            min_gain,
+        )
+
+    def _in_table_terms(self, grown: Grown) -> Grown:
+        """Replace the kernels' row numbers by thresholds and category codes, and columns by features."""
+        nodes, searches, routes = grown.nodes, grown.searches, [grown.routes]
+        split = np.flatnonzero(searches["divided"] & (nodes["kind"] != SplitKind.MISSING))
+        split = split[np.argsort(nodes["feature"][split])]
+        columns, starts = np.unique(nodes["feature"][split], return_index=True)
+        for position, ids in zip(columns, np.split(split, starts[1:]), strict=False):
+            column = self._columns[position]
+            if column.kind is Kind.CATEGORICAL:
+                own = spans(nodes["route_start"][ids], nodes["route_count"][ids])
+                grown.routes[own, 0] = column.values[self._rows[grown.routes[own, 0]]]
+                continue
+            low, high = (column.values[self._rows[searches[row][ids]]] for row in ("low_row", "high_row"))
+            if column.kind is Kind.ORDERED:
+                routes.append(_cut_levels(column, nodes, ids, (low + high) // 2, sum(map(len, routes))))
+            else:
+                nodes["threshold"][ids] = midpoints(low, high, column.kind)
+        if len(self._features) < len(self._problem.features):
+            for name in ("feature", "rival"):
+                nodes[name] = np.append(self._features, -1)[nodes[name]]
+        return Grown(nodes, searches, grown.counts, np.concatenate(routes))
+
+
+@lru_cache(maxsize=8)
+def _xlog2x(bits: int) -> NDArray[np.float64]:
+    counts = np.arange(2.0**bits)
+    return counts * np.log2(np.maximum(counts, 1))
+
+
+def _ascending(rows: Rows) -> bool:
+    return bool((rows[1:] > rows[:-1]).all())
+
+
+def _allocate(columns: int, rows: int) -> NDArray[np.int64]:
+    needed = 8 * rows * (columns + 6)
+    if needed > 2**28 and needed > (free := psutil.virtual_memory().available):
+        raise SplitlensError(
+            f"Growing this tree needs {needed / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB is free. "
+            "Use fewer rows or columns."
+        )
+    return np.empty((columns, rows), dtype=np.int64)
+
+
+def _cut_levels(column: Column, nodes: Nodes, ids: Rows, last_low: NDArray[Any], route_start: int) -> Routes:
+    """Restate thresholds on an ordered column as two groups of its levels."""
+    levels = np.arange(len(column.categories))
+    nodes["kind"][ids], nodes["route_count"][ids] = SplitKind.CATEGORIES, len(levels)
+    nodes["route_start"][ids] = route_start + len(levels) * np.arange(len(ids))
+    children = levels > last_low[:, None]
+    return np.column_stack([np.tile(levels, len(ids)), children.ravel()]).astype(np.int32)

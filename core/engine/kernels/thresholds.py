@@ -1,0 +1,156 @@
+"""The best threshold of one sorted column in one node.
+
+Two facts let the scan skip most thresholds and stay exact:
+
+- Size times impurity never falls when a row joins a group. So no threshold inside a block of rows can
+  cost less than the rows before the block plus the rows after it.
+- It is concave. So along a run of rows of one class, only the first and last thresholds can be best.
+"""
+
+import math
+from typing import Any
+
+from splitlens.core.engine.compiling import helper
+from splitlens.core.engine.kernels.scores import cost, score_of, tally
+from splitlens.core.engine.kernels.state import (
+    BLANK_RANK,
+    CLASS_MASK,
+    CLASS_SHIFT,
+    GAIN_RATIO,
+    MAX_BLOCKS,
+    RANK_SHIFT,
+    ROW_MASK,
+    VARIANCE,
+    Array,
+    Scope,
+    Scratch,
+    at,
+)
+from splitlens.core.trees.nodes import SplitKind
+
+_THRESHOLD, _MISSING = int(SplitKind.THRESHOLD), int(SplitKind.MISSING)
+_SHORTEST_BLOCK = 32
+
+
+@helper
+def search_thresholds(scope: Scope, scratch: Scratch, keys: Array, whole: float, floor: float) -> None:
+    """Put the column's best split in `scratch.found`, unless its score is below `floor`.
+
+    `whole` is the node's own cost.
+    """
+    found, blanks, first = scratch.found[0], scratch.sums[1], scratch.sums[2]
+    prefixes, bounds, rows = scratch.prefixes, scratch.bounds, scope.rows
+    present = rows
+    while keys[at(present - 1)] >> RANK_SHIFT == BLANK_RANK:
+        present -= 1
+    if present < rows:
+        for j in range(scope.width):
+            blanks[j] = 0
+        tally(scope, keys, present, rows, blanks)
+    length = present // MAX_BLOCKS + _SHORTEST_BLOCK
+    bounded = present > 2 * length and len(scratch.curve) == 0
+    length = length if bounded else present
+    blocks = (present + length - 1) // length if bounded else 1
+
+    for missing in range(0 if present < rows else 1, 2):
+        # `extra` rows, the blanks or none, are in the first child at every threshold.
+        extra = 0 if missing else rows - present
+        lowest = scope.min_leaf - extra if scope.min_leaf > extra else 1
+        highest = rows - extra - scope.min_leaf
+        highest = highest if highest < present else present - 1
+        for j in range(scope.width):
+            prefixes[0, j] = 0 if missing else blanks[j]
+        bounds[0] = math.inf
+        for block in range(blocks if bounded else 0):
+            start = block * length
+            stop = start + length if block < blocks - 1 else present
+            before, after = prefixes[block], prefixes[block + 1]
+            for j in range(scope.width):
+                after[j] = before[j]
+            bound = tally(scope, keys, start, stop, after) * (1 + 1e-9)
+            bound += whole - cost(scope, before, extra + start, after, extra + stop)
+            if scope.criterion == GAIN_RATIO:
+                early = score_of(scope, bound, extra + start + 1)
+                late = score_of(scope, bound, extra + (stop if stop < present else stop - 1))
+                bound = early if early > late else late
+            bounds[block] = bound
+            # Scoring the block's end raises the bar before any block is scanned row by row.
+            if bound > floor and lowest <= stop <= highest and (keys[stop - 1] ^ keys[stop]) >> RANK_SHIFT:
+                gain = whole - cost(scope, after, extra + stop, after, extra + stop)
+                score = score_of(scope, gain, extra + stop)
+                floor = score if score > floor else floor
+
+        for block in range(blocks):
+            if bounds[block] < floor - 2 * scope.tolerance:
+                continue
+            start = block * length
+            low = start + 1 if start >= lowest else lowest
+            high = start + length if start + length < highest else highest
+            if low > high or not (keys[at(low - 1)] ^ keys[at(high)]) >> RANK_SHIFT:
+                continue
+            for j in range(scope.width):
+                first[j] = prefixes[block, j]
+            if low > start + 1:
+                tally(scope, keys, start, low - 1, first)
+            side = missing if present < rows else -1
+            floor = _scan(scope, keys, first, low, high, extra, side, whole, floor, found, scratch.curve)
+
+    if scope.min_leaf <= present <= rows - scope.min_leaf:
+        gain = whole - cost(scope, blanks, rows - present, blanks, rows - present)
+        score = score_of(scope, gain, present)
+        if score > found.score + scope.tolerance:
+            found.score, found.gain, found.tied = score, gain, 0
+            found.kind, found.position, found.missing = _MISSING, present, 1
+        elif score >= found.score - scope.tolerance:
+            found.tied = 1
+
+
+@helper
+def _scan(
+    scope: Scope,
+    keys: Array,
+    first: Array,
+    low: int,
+    high: int,
+    extra: int,
+    missing: int,
+    whole: float,
+    floor: float,
+    found: Any,
+    curve: Array,
+) -> float:
+    """Score the thresholds from position `low` to `high`; `first` sums the rows before `low - 1`.
+
+    Returns the new floor.
+    """
+    position, scored = low - 1, False
+    while position < high:
+        key, stop = keys[at(position)], position + 1
+        if scope.criterion == VARIANCE:
+            first[0] += scope.centred[at(key & ROW_MASK)]
+        else:
+            if scored and len(curve) == 0:
+                while stop < high and not (keys[at(stop)] ^ key) & (CLASS_MASK << CLASS_SHIFT):
+                    stop += 1
+                if (key ^ keys[at(stop)]) >> RANK_SHIFT:
+                    while not (keys[at(stop - 1)] ^ keys[at(stop)]) >> RANK_SHIFT:
+                        stop -= 1
+            first[at(scope.slot[at((key >> CLASS_SHIFT) & CLASS_MASK)])] += stop - position
+        position = stop
+        scored = (keys[at(position - 1)] ^ keys[at(position)]) >> RANK_SHIFT != 0
+        if not scored:
+            continue
+        gain = whole - cost(scope, first, extra + position, first, extra + position)
+        score = score_of(scope, gain, extra + position)
+        if len(curve) and score > curve[at(position)]:
+            curve[at(position)] = score
+        if score < floor - scope.tolerance:
+            continue
+        floor = score if score > floor else floor
+        better = score > found.score + scope.tolerance
+        if better or position != found.position:
+            found.tied = not better
+        if better or position < found.position:
+            found.score, found.gain = score, gain
+            found.kind, found.position, found.missing = _THRESHOLD, position, missing
+    return floor

@@ -1,0 +1,40 @@
+"""Thresholds between neighbouring values."""
+
+import numpy as np
+
+from splitlens.core.criteria import Floats
+from splitlens.core.formatting import DAY
+from splitlens.core.table import Kind
+
+_LARGEST = np.finfo(np.float64).max
+
+
+def midpoints(low: Floats, high: Floats, kind: Kind) -> Floats:
+    """For each pair, the middle as a person would write it: finite, with `low <= threshold < high`."""
+    with np.errstate(all="ignore"):
+        middle = low / 2 + high / 2
+        below_high = np.maximum(high - np.maximum(np.abs(high), 1), -_LARGEST)
+        beside_infinity = np.where(np.isfinite(low), low, np.where(np.isfinite(high), below_high, 0.0))
+        middle = np.where(np.isfinite(middle), middle, beside_infinity)
+        middle = np.where((low <= middle) & (middle < high), middle, low)
+        short = _whole_time(middle, low, high) if kind is Kind.DATE else _short_decimal(middle, low, high)
+        return np.where((low <= short) & (short < high), short, middle) + 0.0
+
+
+def _short_decimal(middle: Floats, low: Floats, high: Floats) -> Floats:
+    """`middle` without the binary noise beyond the 15 digits that its neighbours can hold."""
+    size = np.nan_to_num(np.maximum(np.abs(low), np.abs(high)), posinf=1.0)
+    places = 14 - np.floor(np.log10(size))
+    scale = 10.0**places
+    short = np.rint(middle * scale) / scale
+    # Only powers of ten up to 1e22 are exact; Python's slower rounding is right for the rest.
+    for i in np.flatnonzero(((places < 0) | (places > 22)) & (np.abs(middle) < _LARGEST * 0.999)):
+        short[i] = round(float(middle[i]), int(places[i]))
+    return np.where(np.isfinite(high - low) & (np.abs(short - middle) < (high - low) / 1000), short, middle)
+
+
+def _whole_time(middle: Floats, low: Floats, high: Floats) -> Floats:
+    """Between two days, a day; between two times, a whole second, or else a whole microsecond."""
+    unit = np.where((low % DAY == 0) & (high % DAY == 0), DAY, 1)
+    whole = np.floor(middle / unit) * unit
+    return np.where(whole >= low, whole, np.round(middle, 6))

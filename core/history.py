@@ -1,0 +1,47 @@
+"""Undo, as a list of labelled snapshots."""
+
+from dataclasses import dataclass, replace
+
+from splitlens.core.document import Document
+
+#: The oldest entries are dropped beyond this many.
+MAX_ENTRIES = 500
+
+
+@dataclass(frozen=True)
+class Entry:
+    label: str
+    document: Document
+    #: Entries made one after another with the same gesture, such as one drag, count as one.
+    gesture: object = None
+
+
+class History:
+    def __init__(self, label: str, document: Document) -> None:
+        self.entries = [Entry(label, document)]
+        self.position = 0
+
+    @property
+    def document(self) -> Document:
+        return self.entries[self.position].document
+
+    @property
+    def can_undo(self) -> bool:
+        return self.position > 0
+
+    @property
+    def can_redo(self) -> bool:
+        return self.position < len(self.entries) - 1
+
+    def record(self, label: str, document: Document, gesture: object = None) -> None:
+        continues = gesture is not None and self.entries[self.position].gesture is gesture
+        kept = self.entries[: self.position + (not continues)]
+        self.entries = [*kept, Entry(label, document, gesture)][-MAX_ENTRIES:]
+        self.position = len(self.entries) - 1
+
+    def adopt_plan(self, before: Document, after: Document) -> None:
+        """Give a longer plan to every entry that has `before`'s. It changes what is known, not the work."""
+        for position, entry in enumerate(self.entries):
+            if entry.document.plan is before.plan:
+                document = replace(entry.document, plan=after.plan, complete=after.complete)
+                self.entries[position] = replace(entry, document=document)

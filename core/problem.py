@@ -1,0 +1,86 @@
+"""What a tree predicts and from what, without any rows."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from splitlens.core.criteria import CRITERIA, Criterion, Floats
+from splitlens.core.errors import SplitlensError
+from splitlens.core.formatting import date_text, number_text
+from splitlens.core.settings import Settings
+from splitlens.core.table import Kind, LabelType
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    kind: Kind
+    categories: tuple[str, ...] = ()
+
+    @cached_property
+    def codes(self) -> dict[str, int]:
+        return {category: code for code, category in enumerate(self.categories)}
+
+    def value_text(self, value: float) -> str:
+        """A value or a threshold of this feature, exactly."""
+        if self.kind.has_categories:
+            return self.categories[int(value)]
+        return date_text(value) if self.kind is Kind.DATE else number_text(value)
+
+
+@dataclass(frozen=True)
+class Problem:
+    target: str
+    #: Empty for regression.
+    classes: tuple[str, ...]
+    features: tuple[Feature, ...]
+    settings: Settings
+    #: One for each class.
+    weights: tuple[float, ...] = ()
+    label_type: LabelType = "text"
+
+    @property
+    def regression(self) -> bool:
+        return not self.classes
+
+    @property
+    def task(self) -> str:
+        return "regression" if self.regression else "classification"
+
+    @property
+    def criterion(self) -> Criterion:
+        return CRITERIA["variance" if self.regression else self.settings.criterion]
+
+    @property
+    def weighted(self) -> bool:
+        return any(weight != 1 for weight in self.weights)
+
+    def weigh(self, class_counts: ArrayLike) -> Floats:
+        return np.multiply(class_counts, self.weights, dtype=np.float64)
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {feature.name: position for position, feature in enumerate(self.features)}
+
+    def has_feature(self, name: str) -> bool:
+        return name in self._positions
+
+    def position(self, name: str) -> int:
+        if name not in self._positions:
+            raise SplitlensError(f"{name!r} is not one of the columns that the tree may split on.")
+        return self._positions[name]
+
+    def feature(self, name: str) -> Feature:
+        return self.features[self.position(name)]
+
+    @property
+    def labels(self) -> Any:
+        """The classes as an array of the values that the target column holds in Python."""
+        if self.label_type == "boolean":
+            return np.array([label.lower() == "true" for label in self.classes])
+        if self.label_type == "text":
+            return np.array(self.classes, dtype=object)
+        return np.array([(int if self.label_type == "integer" else float)(label) for label in self.classes])

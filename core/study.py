@@ -1,0 +1,42 @@
+"""What the search says about one node of a document."""
+
+from dataclasses import dataclass
+
+from splitlens.core.dataset import Dataset, Rows
+from splitlens.core.document import Document
+from splitlens.core.engine.search import Candidate, rank_columns
+from splitlens.core.progress import Progress
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    dataset: Dataset
+    #: The node's training rows.
+    rows: Rows
+    candidates: list[Candidate]
+
+    @property
+    def best(self) -> Candidate | None:
+        return self.candidates[0] if self.candidates[0].possible else None
+
+    def candidate(self, feature: str) -> Candidate:
+        return next(candidate for candidate in self.candidates if candidate.feature == feature)
+
+
+def study_node(document: Document, node: int, progress: Progress | None = None) -> Study:
+    rows = document.rows(node)
+    return Study(document.data, rows, rank_columns(document.data, rows, progress))
+
+
+def same_rows(one: Document, node: int, other: Document, other_node: int) -> bool:
+    """Whether two nodes have the same dataset and the same splits above them, so that one study serves both."""
+    if one.dataset is not other.dataset:
+        return False
+    if one.plan is other.plan:
+        return node == other_node
+
+    def way(document: Document, end: int) -> list[object]:
+        plan = document.plan
+        return [(plan.rule(plan.parent(step)), plan.branch(step)) for step in plan.path(end)[1:]]
+
+    return way(one, node) == way(other, other_node)

@@ -1,0 +1,205 @@
+"""Reading a tree's JSON back: its shape is checked against the schema, then its numbers against each other."""
+
+import json
+import math
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import fastjsonschema
+import numpy as np
+
+from splitlens import resources
+from splitlens.core.errors import SplitlensError
+from splitlens.core.files import PathLike
+from splitlens.core.problem import Feature, Problem
+from splitlens.core.settings import Settings
+from splitlens.core.table import Kind
+from splitlens.core.trees.json_writer import FORMAT, VERSION
+from splitlens.core.trees.nodes import NO_ROUTES, SplitKind, Stop, new_nodes
+from splitlens.core.trees.rule import Rule, write_rule
+from splitlens.core.trees.tree import Note, Tree
+
+Json = dict[str, Any]
+# The years 1 to 9999, in seconds since 1970.
+_DATES = (-62_135_596_800, 253_402_300_799)
+
+
+def load_tree(path: PathLike) -> Tree:
+    """Open a saved tree. It needs no table."""
+    try:
+        data = json.loads(Path(path).read_bytes(), parse_float=_finite, parse_constant=_finite)
+        return tree_from_data(data)
+    except OSError as error:
+        raise SplitlensError(f"Cannot open {path}: {error.strerror}.") from error
+    except SplitlensError as error:
+        raise SplitlensError(f"Cannot open {Path(path).name}: {error}") from error
+    except (ValueError, OverflowError, RecursionError) as error:
+        raise SplitlensError(f"Cannot open {Path(path).name}: it is not valid JSON ({error}).") from error
+
+
+def tree_from_data(data: Any) -> Tree:
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise SplitlensError(f'it is not a Splitlens tree (it has no "format": "{FORMAT}").')
+    if isinstance(data.get("version"), int) and data["version"] > VERSION:
+        raise SplitlensError(
+            f"it is in format version {data['version']}, from a newer Splitlens; this one reads version {VERSION}."
+        )
+    try:
+        _validator()(data)
+    except fastjsonschema.JsonSchemaValueException as error:
+        raise SplitlensError(f"{error.message.removeprefix('data.').replace('data ', 'the tree ', 1)}.") from error
+    entries = data["nodes"]
+    order = _step_order(entries)
+    tree = _build(_problem(data), [entries[node] for node in order])
+    _check_numbers(tree, [entries[node] for node in order])
+    return tree
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(f"{text} is not a finite number")
+    return number
+
+
+@cache
+def _validator() -> Callable[[Any], Any]:
+    schema = json.loads((resources.FOLDER / "tree.schema.json").read_bytes())
+    validate: Callable[[Any], Any] = fastjsonschema.compile(schema)
+    return validate
+
+
+def _require(condition: object, entry: Json, fault: str) -> None:
+    if not condition:
+        raise SplitlensError(f"node {entry['id']} {fault}.")
+
+
+def _step_order(entries: list[Json]) -> list[int]:
+    """The ids in the order that steps create the nodes, having checked that they form one tree."""
+    for position, entry in enumerate(entries):
+        _require(entry["id"] == position, entry, f"stands at position {position}; an id must be its position")
+        _require(
+            bool(entry["split"]) == bool(entry["children"]),
+            entry,
+            "needs both a split and children, or neither",
+        )
+    order, placed = [0], {0}
+    for entry in sorted((entry for entry in entries if entry["split"]), key=lambda entry: entry["split"]["step"]):
+        _require(entry["id"] in placed, entry, "is split before any step creates it")
+        for child in map(int, entry["children"]):
+            _require(child < len(entries), entry, f"has a child {child} that does not exist")
+            _require(child not in placed, entry, f"has a child {child} that is already in the tree")
+            placed.add(child)
+            order.append(child)
+    for entry in entries:
+        _require(entry["id"] in placed, entry, "is no node's child")
+    return order
+
+
+def _problem(data: Json) -> Problem:
+    classes = tuple(data.get("classes", ()))
+    if (data["task"] == "regression") != (not classes) or (not classes) != (data["criterion"] == "variance"):
+        raise SplitlensError("its task, criterion and classes do not agree.")
+    weights = tuple(map(float, data.get("class_weights", [1] * len(classes))))
+    if len(weights) != len(classes):
+        raise SplitlensError("it needs one class weight for each class.")
+    categories = {entry["name"]: dict.fromkeys(entry.get("categories", ())) for entry in data["features"]}
+    if len(categories) < len(data["features"]):
+        raise SplitlensError("two of its features have the same name.")
+    for entry in data["nodes"]:
+        if split := entry["split"]:
+            for name in (split["feature"], split.get("tied_with", split["feature"])):
+                _require(name in categories, entry, f"names {name!r}, which is not among the features")
+            categories[split["feature"]] |= {name: None for group in split.get("groups", ()) for name in group}
+    features = tuple(
+        Feature(
+            entry["name"],
+            Kind.ORDERED if entry.get("ordered") else Kind(entry["kind"]),
+            tuple(categories[entry["name"]]),
+        )
+        for entry in data["features"]
+    )
+    known = {name: value for name, value in data["settings"].items() if name in Settings().as_dict()}
+    known |= {"target": data["target"]} | ({"criterion": data["criterion"]} if classes else {})
+    problem = Problem(data["target"], classes, features, Settings(**known), weights, data.get("class_type", "text"))
+    try:
+        _ = problem.labels
+    except ValueError as error:
+        raise SplitlensError(f"its classes are not all of the class_type {problem.label_type!r}.") from error
+    return problem
+
+
+def _build(problem: Problem, entries: list[Json]) -> Tree:
+    """`entries` stand in step order, which gives them their ids."""
+    nodes, routes, route_count = new_nodes(len(entries)), [NO_ROUTES], 0
+    new_id = {entry["id"]: node for node, entry in enumerate(entries)}
+    parents, depths = [-1] * len(entries), [0] * len(entries)
+    for node, entry in enumerate(entries):
+        _require(len(entry.get("counts", ())) == len(problem.classes), entry, "needs one count for each class")
+        _require(
+            isinstance(entry["prediction"], str) != problem.regression,
+            entry,
+            "has the wrong type of prediction",
+        )
+        if split := entry["split"]:
+            record = nodes[node]
+            routes.append(write_rule(problem, _rule(problem, entry), record, route_count))
+            route_count += len(routes[-1])
+            record["first_child"] = new_id[entry["children"][0]]
+            record["manual"], record["heuristic"] = split.get("manual", False), split.get("heuristic", False)
+            record["blanks"] = split.get("blanks", 0)
+            record["rival"] = problem.position(split["tied_with"]) if "tied_with" in split else -1
+            for child in entry["children"]:
+                parents[new_id[child]], depths[new_id[child]] = node, depths[node] + 1
+    nodes["parent"], nodes["depth"], nodes["rows"] = parents, depths, [entry["rows"] for entry in entries]
+    nodes["stop"] = [Stop[entry.get("stop", "open" if entry["impurity"] else "pure").upper()] for entry in entries]
+    splits = np.flatnonzero(nodes["child_count"])
+    nodes["step"][splits[np.argsort(nodes["first_child"][splits])]] = np.arange(1, len(splits) + 1)
+    if problem.regression:
+        nodes["mean"] = [entry["prediction"] for entry in entries]
+        nodes["variance"] = [entry["impurity"] for entry in entries]
+    counts = np.array([entry.get("counts", []) for entry in entries], dtype=np.int32)
+    notes = {
+        node: Note(entry.get("name", ""), entry.get("note", ""))
+        for node, entry in enumerate(entries)
+        if entry.get("name") or entry.get("note")
+    }
+    return Tree(problem, nodes, counts, np.concatenate(routes), notes)
+
+
+def _rule(problem: Problem, entry: Json) -> Rule:
+    split, width = entry["split"], len(entry["children"])
+    feature, kind = problem.feature(split["feature"]), SplitKind[split["kind"].upper()]
+    groups = tuple(map(tuple, split["groups"])) if kind is SplitKind.CATEGORIES else ()
+    missing = int(split.get("missing", 1))
+    rule = Rule(feature.name, kind, float(split.get("threshold", 0)), groups, missing, int(split.get("unseen", 0)))
+    fits = kind is SplitKind.MISSING or (kind is SplitKind.CATEGORIES) == feature.kind.has_categories
+    _require(fits, entry, f"has a {split['kind']} split on {feature.name!r}, which is {feature.kind}")
+    _require(rule.child_count == width, entry, f"has {width} children for a split with {rule.child_count} branches")
+    _require(max(missing, split.get("unseen", 0)) < width, entry, "sends missing or unseen values to no child")
+    _require(kind is not SplitKind.MISSING or missing == 1, entry, "must send blanks to its second child")
+    _require(len(set().union(*groups)) == sum(map(len, groups)), entry, "has a category in two groups")
+    is_date = feature.kind is not Kind.DATE or _DATES[0] <= rule.threshold <= _DATES[1]
+    _require(is_date, entry, "has a threshold that is no date")
+    return rule
+
+
+def _check_numbers(tree: Tree, entries: list[Json]) -> None:
+    def require_all(right: Any, fault: str) -> None:
+        _require(np.all(right), entries[int(np.argmin(right))], fault)
+
+    tallies = np.column_stack([tree.rows, tree.counts]).astype(np.int64)
+    below = np.zeros_like(tallies)
+    np.add.at(below, tree.nodes["parent"][1:], tallies[1:])
+    if not tree.problem.regression:
+        require_all(tree.counts.sum(axis=1) == tree.rows, "has counts that do not add up to its rows")
+    require_all(tree.is_leaf | (below == tallies).all(axis=1), "has children whose rows do not add up to its own")
+    if not tree.problem.regression:
+        stated = np.array([entry["impurity"] for entry in entries], dtype=np.float64)
+        require_all(np.abs(stated - tree.impurity) < 1e-6, "has an impurity that does not match its counts")
+        winners = [tree.problem.classes[winner] for winner in tree.prediction.tolist()]
+        agrees = [entry["prediction"] == winner for entry, winner in zip(entries, winners, strict=True)]
+        require_all(agrees, "has a prediction that does not match its counts")
+    gains = np.array([entry["split"]["gain"] if entry["split"] else 0 for entry in entries], dtype=np.float64)
+    require_all(np.abs(gains - tree.gain) <= 1e-6 * (1 + tree.impurity), "has a gain that does not match its children")

@@ -1,0 +1,88 @@
+"""The record that holds one node, shared by the tree and the kernels.
+
+The compiled kernels embed these numbers; `engine/compiling.py` keys their cache on this file.
+"""
+
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Nodes = NDArray[Any]
+#: Pairs of (category code, child position), sorted by code within each split's stretch.
+Routes = NDArray[np.int32]
+
+
+class SplitKind(IntEnum):
+    NONE = 0
+    THRESHOLD = 1
+    CATEGORIES = 2
+    MISSING = 3
+
+
+class Stop(IntEnum):
+    """Why a node is a leaf. OPEN means that nothing stops it: it has not been split yet."""
+
+    OPEN = 0
+    PURE = 1
+    IDENTICAL = 2
+    MAX_DEPTH = 3
+    MIN_LEAF = 4
+    MIN_GAIN = 5
+    MAX_LEAVES = 6
+    PRUNED = 7
+
+
+NODE = np.dtype(
+    [
+        ("threshold", "f8"),
+        ("mean", "f8"),  # of a numeric target
+        ("variance", "f8"),
+        ("route_start", "i8"),
+        ("parent", "i4"),
+        ("first_child", "i4"),  # the children are neighbours
+        ("child_count", "i4"),
+        ("depth", "i4"),
+        ("rows", "i4"),
+        ("step", "i4"),  # from 1; 0 for a leaf
+        ("feature", "i4"),
+        ("missing", "i4"),  # the position of the child that takes blanks
+        ("unseen", "i4"),  # and of the one that takes categories which are in no group
+        ("blanks", "i4"),  # how many of the rows are blank in the split's feature
+        ("route_count", "i4"),
+        ("rival", "i4"),  # a feature with an equally good split (its own, at another threshold), or -1
+        ("kind", "i1"),
+        ("stop", "i1"),  # on a split node, what it says at the steps before its split
+        ("manual", "?"),
+        ("heuristic", "?"),
+    ]
+)
+NO_ROUTES: Routes = np.empty((0, 2), dtype=np.int32)
+
+
+def new_nodes(count: int) -> Nodes:
+    nodes = np.zeros(count, dtype=NODE)
+    for name in ("parent", "feature", "rival"):
+        nodes[name] = -1
+    return nodes
+
+
+def clear_splits(nodes: Nodes, which: NDArray[Any]) -> None:
+    """Turn the chosen nodes into leaves, in place."""
+    for name in ("kind", "step", "first_child", "child_count", "route_count", "manual", "heuristic"):
+        nodes[name][which] = 0
+    for name in ("feature", "rival"):
+        nodes[name][which] = -1
+
+
+def joined(parts: list[Nodes]) -> Nodes:
+    """Concatenated records, copied as raw bytes, which is several times quicker than field by field."""
+    dtype = parts[0].dtype
+    return np.concatenate([part.view(np.uint8) for part in parts]).view(dtype)
+
+
+def spans(starts: NDArray[Any], lengths: NDArray[Any]) -> NDArray[np.intp]:
+    """range(start, start + length) for each pair, end to end."""
+    shifts = starts - (np.cumsum(lengths) - lengths)
+    return np.repeat(shifts, lengths) + np.arange(lengths.sum())

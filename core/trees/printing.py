@@ -1,0 +1,41 @@
+"""A tree as indented text, a line for each node."""
+
+from splitlens.core.formatting import count_text, score_text
+from splitlens.core.trees.nodes import Stop
+from splitlens.core.trees.tree import Tree
+from splitlens.core.trees.words import branch_condition, prediction_text, stop_text, summary_text, tie_text
+
+# Deeper lines state their depth, or a tree thousands deep would print mostly spaces.
+_DEEPEST_INDENT = 40
+
+
+def tree_text(tree: Tree) -> str:
+    problem = tree.problem
+    classes = "" if problem.regression else f" (counts: {', '.join(problem.classes)})"
+    lines = [f"{problem.target}{classes}"]
+    stack = [(0, "all rows")]
+    while stack:
+        node, label = stack.pop()
+        depth = int(tree.nodes["depth"][node])
+        indent = "|  " * min(depth, _DEEPEST_INDENT) + (f"(depth {depth}) " if depth > _DEEPEST_INDENT else "")
+        lines.append(f"{indent}{label}: {_facts(tree, node)}")
+        if not tree.is_leaf[node]:
+            rule = tree.rule(node)
+            stack += [(child, str(branch_condition(tree, child, rule))) for child in tree.children(node)[::-1]]
+    return "\n".join([*lines, summary_text(tree)])
+
+
+def _facts(tree: Tree, node: int) -> str:
+    problem, record = tree.problem, tree.nodes[node]
+    counts = "" if problem.regression else f" {tree.counts[node].tolist()}"
+    impurity = f"{problem.criterion.impurity_name} {score_text(tree.impurity[node])}"
+    facts = f"{count_text(int(record['rows']), 'row')}{counts}, {impurity}"
+    if tree.is_leaf[node]:
+        why = "" if tree.stop(node) is Stop.PURE else f"  ({stop_text(tree, node)})"
+        return f"{facts} -> {prediction_text(tree, node)}{why}"
+    remarks = [
+        tie_text(tree, node),
+        "by hand" * bool(record["manual"]),
+        "heuristic" * bool(record["heuristic"]),
+    ]
+    return ", ".join([facts, f"gain {score_text(tree.gain[node])}", *filter(None, remarks)])

@@ -1,0 +1,53 @@
+"""One split as a value that stands apart from any tree or table."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from splitlens.core.problem import Problem
+from splitlens.core.trees.nodes import NO_ROUTES, Routes, SplitKind
+
+
+@dataclass(frozen=True)
+class Rule:
+    """The question at a node.
+
+    THRESHOLD sends `value <= threshold` to the first child. CATEGORIES has a group for each child
+    (an empty one for a child that takes only blanks). MISSING has present values first, blanks second.
+    `missing` and `unseen` are children's positions; None leaves them to `outcome.try_rule` to settle.
+    """
+
+    feature: str
+    kind: SplitKind
+    threshold: float = 0.0
+    groups: tuple[tuple[str, ...], ...] = ()
+    missing: int | None = None
+    unseen: int | None = None
+
+    @property
+    def child_count(self) -> int:
+        return len(self.groups) if self.kind is SplitKind.CATEGORIES else 2
+
+
+def read_rule(problem: Problem, node: Any, routes: Routes) -> Rule:
+    """The rule held in a split node's record."""
+    feature, kind = problem.features[node["feature"]], SplitKind(node["kind"])
+    if kind is not SplitKind.CATEGORIES:
+        threshold = float(node["threshold"]) if kind is SplitKind.THRESHOLD else 0.0
+        return Rule(feature.name, kind, threshold, missing=int(node["missing"]))
+    groups: list[list[str]] = [[] for _ in range(node["child_count"])]
+    for code, child in routes[node["route_start"] :][: node["route_count"]].tolist():
+        groups[child].append(feature.categories[code])
+    return Rule(feature.name, kind, 0.0, tuple(map(tuple, groups)), int(node["missing"]), int(node["unseen"]))
+
+
+def write_rule(problem: Problem, rule: Rule, node: Any, route_start: int) -> Routes:
+    """Put a settled rule into a node's record. Returns the routes that belong at `route_start`."""
+    codes = problem.feature(rule.feature).codes if rule.groups else {}
+    pairs = sorted((codes[name], child) for child, group in enumerate(rule.groups) for name in group)
+    node["feature"], node["kind"] = problem.position(rule.feature), rule.kind
+    node["threshold"], node["child_count"] = rule.threshold, rule.child_count
+    node["missing"], node["unseen"] = rule.missing, rule.unseen or 0
+    node["route_start"], node["route_count"] = route_start, len(pairs)
+    return np.array(pairs, dtype=np.int32) if pairs else NO_ROUTES

@@ -1,0 +1,264 @@
+"""A decision tree: an immutable value in flat arrays."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from splitlens.core.criteria import Floats, decrease, shares
+from splitlens.core.errors import SplitlensError
+from splitlens.core.files import PathLike, write_file
+from splitlens.core.problem import Problem
+from splitlens.core.trees.nodes import Nodes, Routes, Stop, clear_splits, joined, spans
+from splitlens.core.trees.rule import Rule, read_rule
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Mask = NDArray[np.bool_]
+Ids = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Note:
+    name: str = ""
+    text: str = ""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tree:
+    """A node's id is its position. Nodes stand in the order in which steps create them, so a child's
+    id is above its parent's, and a node keeps its id at every step.
+    """
+
+    problem: Problem
+    nodes: Nodes
+    #: Raw class counts, a row for each node; no columns for regression.
+    counts: NDArray[np.int32]
+    routes: Routes
+    notes: Mapping[int, Note] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    def __repr__(self) -> str:
+        return f"<Tree predicting {self.problem.target}: {self.leaf_count} leaves, depth {self.depth}>"
+
+    def __str__(self) -> str:
+        from splitlens.core.trees.printing import tree_text
+
+        return tree_text(self)
+
+    # Shape
+
+    @cached_property
+    def is_leaf(self) -> Mask:
+        return np.asarray(self.nodes["child_count"] == 0)
+
+    @cached_property
+    def splits(self) -> Ids:
+        """The split nodes, in step order."""
+        split = np.flatnonzero(~self.is_leaf)
+        order = np.empty_like(split)
+        order[self.nodes["step"][split] - 1] = split
+        return order
+
+    @property
+    def steps(self) -> int:
+        return len(self.splits)
+
+    @property
+    def leaf_count(self) -> int:
+        return len(self) - self.steps
+
+    @cached_property
+    def depth(self) -> int:
+        return int(self.nodes["depth"].max())
+
+    def checked(self, node: int) -> int:
+        """`node`, if this tree has it."""
+        if not (isinstance(node, int | np.integer) and 0 <= node < len(self)):
+            raise SplitlensError(f"There is no node {node!r}; the nodes are 0 to {len(self) - 1}.")
+        return int(node)
+
+    def parent(self, node: int) -> int:
+        """-1 for the root."""
+        return int(self.nodes["parent"][node])
+
+    def children(self, node: int) -> range:
+        first = int(self.nodes["first_child"][node])
+        return range(first, first + int(self.nodes["child_count"][node]))
+
+    def branch(self, node: int) -> int:
+        """The position of `node` among its parent's children."""
+        return node - self.children(self.parent(node)).start
+
+    def path(self, node: int) -> list[int]:
+        """The nodes from the root down to `node`, both included."""
+        parents, path = self.nodes["parent"], [int(node)]
+        while path[-1]:
+            path.append(int(parents[path[-1]]))
+        return path[::-1]
+
+    def follow(self, branches: Iterable[int]) -> int:
+        """The node reached by taking these branches from the root, as far as they exist."""
+        node = 0
+        for branch in branches:
+            if branch >= len(self.children(node)):
+                break
+            node = self.children(node)[branch]
+        return node
+
+    def under(self, tops: Iterable[int] | Ids) -> Mask:
+        """Which nodes are one of `tops` or lie beneath one."""
+        inside = np.zeros(len(self), dtype=bool)
+        inside[tops if isinstance(tops, np.ndarray) else list(tops)] = True
+        ancestors = np.maximum(self.nodes["parent"], 0)
+        # Each pass doubles the distance looked up, so depth d takes log2(d) passes.
+        for _ in range(self.depth.bit_length()):
+            inside |= inside[ancestors]
+            ancestors = ancestors[ancestors]
+        return inside
+
+    def rule(self, node: int) -> Rule:
+        """The question at a split node."""
+        if self.is_leaf[node]:
+            raise SplitlensError(f"Node {node} is a leaf, so it has no split.")
+        return read_rule(self.problem, self.nodes[node], self.routes)
+
+    def stop(self, node: int) -> Stop:
+        return Stop(self.nodes["stop"][node])
+
+    @property
+    def hand_made(self) -> list[int]:
+        """The nodes that hold the user's own work: a split made by hand, a name or a note."""
+        return sorted({*np.flatnonzero(self.nodes["manual"]).tolist(), *self.notes})
+
+    # Numbers, one for each node
+
+    @cached_property
+    def rows(self) -> NDArray[np.int32]:
+        return np.ascontiguousarray(self.nodes["rows"])
+
+    @cached_property
+    def size(self) -> Floats:
+        """The rows, each counted at its class's weight."""
+        if not self.problem.weighted:
+            return self.rows.astype(np.float64)
+        return np.asarray(self.problem.weigh(self.counts).sum(axis=1))
+
+    @cached_property
+    def impurity(self) -> Floats:
+        formula = self.problem.criterion.formula
+        values = formula(self.problem.weigh(self.counts)) if formula else self.nodes["variance"]
+        return np.ascontiguousarray(values)
+
+    @cached_property
+    def gain(self) -> Floats:
+        """The node's impurity minus the size-weighted impurity of its children; 0 for a leaf."""
+        below = np.bincount(self.nodes["parent"][1:], (self.size * self.impurity)[1:], len(self))
+        return np.where(self.is_leaf, 0.0, decrease(self.impurity, below / self.size))
+
+    @cached_property
+    def prediction(self) -> NDArray[Any]:
+        """The position of the winning class (the first, in a tied vote), or the mean."""
+        if self.problem.regression:
+            return np.ascontiguousarray(self.nodes["mean"])
+        if not self.problem.weighted:
+            return np.asarray(self.counts.argmax(axis=1))
+        votes = self.problem.weigh(self.counts)
+        # Balanced weights tie at the root, which rounding must not decide.
+        return np.asarray((votes >= votes.max(axis=1, keepdims=True) * (1 - 1e-12)).argmax(axis=1))
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        return shares(self.problem.weigh(self.counts))
+
+    @cached_property
+    def errors(self) -> Floats:
+        """The training rows that the node would get wrong as a leaf, or their squared error."""
+        if self.problem.regression:
+            return np.asarray(self.rows * self.impurity)
+        return (self.rows - self.counts[np.arange(len(self)), self.prediction]).astype(np.float64)
+
+    def by_step(self, per_node: NDArray[Any]) -> Floats:
+        """A quantity summed over the leaves, at step 0, 1, ... `steps`."""
+        below = np.bincount(self.nodes["parent"][1:], per_node[1:], len(self))
+        change = (below - per_node)[self.splits]
+        # Summed back from the last step, so that a tree of pure leaves ends at exactly zero.
+        to_come = np.append(np.cumsum(change[::-1])[::-1], 0.0)
+        return np.asarray(per_node[self.is_leaf].sum() - to_come, dtype=np.float64)
+
+    @cached_property
+    def impurity_by_step(self) -> Floats:
+        """The size-weighted impurity of all leaves."""
+        return self.by_step(self.size * self.impurity / self.size[0])
+
+    # Other trees
+
+    def at(self, step: int) -> "Tree":
+        """The tree as it stood after `step` splits."""
+        if step >= self.steps:
+            return self
+        size = int(self.nodes["first_child"][self.splits[step]])
+        nodes = joined([self.nodes[:size]])
+        clear_splits(nodes, np.flatnonzero(nodes["step"] > step))
+        notes = {node: note for node, note in self.notes.items() if node < size}
+        return Tree(self.problem, nodes, self.counts[:size], self.routes, notes)
+
+    def arranged(self, splits: Ids) -> "Tree":
+        """The tree that has just these splits, made in this order, each after its parent's.
+
+        This tree's own nodes may stand in any order, as long as the root is first.
+        """
+        widths = self.nodes["child_count"][splits]
+        kept = np.concatenate([[0], spans(self.nodes["first_child"][splits], widths)])
+        new_id = np.full(len(self), -1, dtype=np.int32)
+        new_id[kept] = np.arange(len(kept))
+        nodes, moved = self.nodes.take(kept), new_id[splits]
+        dropped = nodes["kind"] != 0
+        dropped[moved] = False
+        clear_splits(nodes, np.flatnonzero(dropped))
+        nodes["parent"][1:] = np.repeat(moved, widths)
+        nodes["first_child"][moved] = 1 + np.cumsum(widths) - widths
+        nodes["step"][moved] = np.arange(1, len(splits) + 1)
+        notes = {int(new_id[node]): note for node, note in self.notes.items() if new_id[node] >= 0}
+        return Tree(self.problem, nodes, self.counts.take(kept, axis=0), self.routes, notes)
+
+    def pruned(self, tops: Iterable[int] | Ids) -> "Tree":
+        """The tree with these nodes as leaves. The other splits keep their order."""
+        cut = self.under(tops) & ~self.is_leaf
+        nodes = joined([self.nodes])
+        nodes["stop"][cut] = Stop.PRUNED
+        return replace(self, nodes=nodes).arranged(self.splits[~cut[self.splits]])
+
+    # Using the tree
+
+    def leaves(self, frame: "pd.DataFrame") -> Ids:
+        """The id of the leaf that each row of `frame` ends in. Columns are matched by name."""
+        from splitlens.core.trees.scoring import frame_leaves
+
+        return frame_leaves(self, frame)
+
+    def predict(self, frame: "pd.DataFrame") -> NDArray[Any]:
+        """A class, or a mean, for each row of `frame`."""
+        answers = self.prediction if self.problem.regression else self.problem.labels[self.prediction]
+        return np.asarray(answers[self.leaves(frame)])
+
+    def predict_proba(self, frame: "pd.DataFrame") -> Floats:
+        """For each row of `frame`, its leaf's share of each of `problem.classes`."""
+        if self.problem.regression:
+            raise SplitlensError("A regression tree gives no probabilities.")
+        return self.probabilities[self.leaves(frame)]
+
+    def to_json(self) -> str:
+        from splitlens.core.trees.json_writer import tree_json
+
+        return tree_json(self)
+
+    def save(self, path: PathLike) -> None:
+        """Write the tree's JSON, atomically."""
+        write_file(path, self.to_json())

@@ -1,0 +1,180 @@
+"""A tree in words: branches, paths with their conditions merged, predictions, and why a leaf stopped."""
+
+from dataclasses import dataclass, replace
+
+from splitlens.core.formatting import count_text, number_text, score_text
+from splitlens.core.problem import Feature
+from splitlens.core.table import Kind
+from splitlens.core.trees.nodes import SplitKind, Stop
+from splitlens.core.trees.rule import Rule
+from splitlens.core.trees.tree import Tree
+
+
+@dataclass(frozen=True)
+class Condition:
+    """The values of one feature that reach a node."""
+
+    feature: Feature
+    #: `above < value <= up_to`, where None is no bound.
+    above: float | None = None
+    up_to: float | None = None
+    #: None allows every category.
+    categories: tuple[str, ...] | None = None
+    present: bool = True
+    #: Whether a blank would come this way, and whether any training row's blank was there to be sent.
+    missing: bool = True
+    saw_blanks: bool = False
+
+    def narrowed(self, other: "Condition") -> "Condition":
+        categories = other.categories if self.categories is None else self.categories
+        if categories is not None and other.categories is not None:
+            allowed = set(other.categories)
+            categories = tuple(name for name in categories if name in allowed)
+        return replace(
+            self,
+            above=max((bound for bound in (self.above, other.above) if bound is not None), default=None),
+            up_to=min((bound for bound in (self.up_to, other.up_to) if bound is not None), default=None),
+            categories=categories,
+            present=self.present and other.present,
+            missing=self.missing and other.missing,
+            saw_blanks=self.saw_blanks or other.saw_blanks,
+        )
+
+    @property
+    def label(self) -> str:
+        """The condition without its feature's name: "≤ 5.45", "is Dream or missing"."""
+        text = self.feature.value_text
+        crossed = self.above is not None and self.up_to is not None and self.above >= self.up_to
+        if not self.present or self.categories == () or crossed:
+            return "is missing"
+        blanks = self.missing and self.saw_blanks
+        if self.categories is not None:
+            return "is " + _either([*self._category_texts(self.categories), *["missing"] * blanks])
+        bounds = [
+            f"{sign} {text(bound)}" for sign, bound in ((">", self.above), ("≤", self.up_to)) if bound is not None
+        ]
+        return " and ".join(bounds) + " or missing" * blanks if bounds else "is present"
+
+    def __str__(self) -> str:
+        if self.above is not None and self.up_to is not None and self.above < self.up_to:
+            above, up_to = self.feature.value_text(self.above), self.feature.value_text(self.up_to)
+            return f"{above} < {self.feature.name} ≤ {up_to}" + " or missing" * (self.missing and self.saw_blanks)
+        return f"{self.feature.name} {self.label}"
+
+    def _category_texts(self, names: tuple[str, ...]) -> list[str]:
+        if self.feature.kind is Kind.ORDERED and len(names) > 2:
+            codes = self.feature.codes
+            if codes[names[-1]] - codes[names[0]] == len(names) - 1:
+                return [f"{names[0]} to {names[-1]}"]
+        return list(names)
+
+
+def _either(texts: list[str]) -> str:
+    return texts[0] if len(texts) == 1 else f"{', '.join(texts[:-1])} or {texts[-1]}"
+
+
+def branch_condition(tree: Tree, node: int, rule: Rule | None = None) -> Condition:
+    """What the parent's split asks of the rows in `node`. Pass the parent's `rule` if it is at hand."""
+    parent, branch = tree.parent(node), tree.branch(node)
+    rule = rule or tree.rule(parent)
+    base = Condition(
+        tree.problem.feature(rule.feature),
+        missing=rule.missing == branch,
+        saw_blanks=bool(tree.nodes["blanks"][parent]),
+    )
+    if rule.kind is SplitKind.CATEGORIES:
+        return replace(base, categories=rule.groups[branch])
+    if rule.kind is SplitKind.MISSING:
+        return replace(base, present=branch == 0)
+    return replace(base, above=rule.threshold) if branch else replace(base, up_to=rule.threshold)
+
+
+def path_conditions(tree: Tree, node: int) -> list[Condition]:
+    """One merged condition for each feature asked about on the way to `node`."""
+    merged: dict[str, Condition] = {}
+    for step in tree.path(node)[1:]:
+        condition = branch_condition(tree, step)
+        name = condition.feature.name
+        merged[name] = merged[name].narrowed(condition) if name in merged else condition
+    return list(merged.values())
+
+
+def conditions_text(conditions: list[Condition]) -> str:
+    texts = [str(condition) for condition in conditions]
+    return " and ".join(f"({t})" if len(texts) > 1 and " or " in t else t for t in texts) or "All rows"
+
+
+def path_text(tree: Tree, node: int) -> str:
+    return conditions_text(path_conditions(tree, node))
+
+
+def split_condition(tree: Tree, node: int = 0) -> Condition:
+    """A split, told by its briefest branch: "island is Dream". Not enough for more than two children."""
+    rule, children = tree.rule(node), tree.children(node)
+    branch = int(rule.kind is SplitKind.MISSING)
+    if rule.kind is SplitKind.CATEGORIES:
+        branch = min(range(len(children)), key=lambda child: len(rule.groups[child]))
+    return branch_condition(tree, children[branch], rule)
+
+
+def split_label(tree: Tree, node: int = 0) -> str:
+    """A split without its feature's name: "≤ 43.35", "is Dream", "3 branches"."""
+    width = len(tree.children(node))
+    return f"{width} branches" if width > 2 else split_condition(tree, node).label
+
+
+def split_text(tree: Tree, node: int = 0) -> str:
+    """A split with its feature's name."""
+    if len(tree.children(node)) > 2:
+        return f"{tree.rule(node).feature}, {split_label(tree, node)}"
+    return str(split_condition(tree, node))
+
+
+def prediction_text(tree: Tree, node: int) -> str:
+    value = tree.prediction[node]
+    return score_text(value) if tree.problem.regression else tree.problem.classes[value]
+
+
+def stop_text(tree: Tree, node: int) -> str:
+    """Why a leaf is a leaf, as a sentence."""
+    settings = tree.problem.settings
+    same = "value" if tree.problem.regression else "class"
+    return {
+        Stop.OPEN: "Not split yet.",
+        Stop.PURE: f"Pure: every row has the same {same}.",
+        Stop.IDENTICAL: "No split exists: the rows are the same in every column.",
+        Stop.MAX_DEPTH: f"At the depth limit of {settings.max_depth}.",
+        Stop.MIN_LEAF: f"Every split would leave a child with fewer than {count_text(settings.min_leaf, 'row')}.",
+        Stop.MIN_GAIN: f"The best split gains less than the minimum of {number_text(settings.min_gain)}.",
+        Stop.MAX_LEAVES: f"Splitting it would pass the limit of {count_text(settings.max_leaves or 1, 'leaf', 'leaves')}.",
+        Stop.PRUNED: "Pruned.",
+    }[tree.stop(node)]
+
+
+def tie_text(tree: Tree, node: int) -> str:
+    """What a split tied with, or nothing."""
+    rival = tree.nodes["rival"][node]
+    if rival < 0:
+        return ""
+    if rival == tree.nodes["feature"][node]:
+        return "tied with another threshold"
+    return f"tied with {tree.problem.features[rival].name}"
+
+
+def training_score_text(tree: Tree) -> str:
+    errors, rows = float(tree.errors[tree.is_leaf].sum()), int(tree.rows[0])
+    if tree.problem.regression:
+        return f"training RMSE {score_text((errors / rows) ** 0.5)}"
+    return f"training accuracy {share_text(1 - errors / rows, 1)}"
+
+
+def share_text(share: float, places: int = 0) -> str:
+    """A percentage that shows 0% and 100% only when it is exactly so."""
+    least = 10.0 ** -(places + 2)
+    if 0 < share < least / 2:
+        return f"<{least:.{places}%}"
+    return f">{1 - least:.{places}%}" if 1 - least / 2 <= share < 1 else f"{share:.{places}%}"
+
+
+def summary_text(tree: Tree) -> str:
+    return f"{count_text(tree.leaf_count, 'leaf', 'leaves')} · depth {tree.depth} · {training_score_text(tree)}"

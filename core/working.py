@@ -1,0 +1,120 @@
+"""The arithmetic behind an impurity and a gain, with the real counts, as text, Markdown or LaTeX."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from splitlens.core.criteria import entropy
+from splitlens.core.formatting import score_text
+from splitlens.core.markup import latex_text, markdown_text
+from splitlens.core.outcome import split_score
+from splitlens.core.trees.tree import Tree
+from splitlens.core.trees.words import branch_condition
+
+PLACES = 4
+
+
+@dataclass(frozen=True)
+class Formula:
+    text: str
+    latex: str
+
+
+@dataclass(frozen=True)
+class Line:
+    #: May hold the user's own text.
+    label: str
+    formula: Formula
+    value: float
+
+    @property
+    def result(self) -> str:
+        return score_text(self.value, PLACES)
+
+
+def impurity_formula(criterion: str, class_counts: Sequence[float]) -> Formula:
+    """A node's impurity with its counts as fractions. Absent classes add nothing, and are left out."""
+    total = sum(class_counts)
+    terms = [_fraction(count, total) for count in class_counts if count]
+    if criterion == "gini":
+        return Formula(
+            " − ".join(["1", *(f"({term.text})²" for term in terms)]),
+            " - ".join(["1", *(rf"\left({term.latex}\right)^2" for term in terms)]),
+        )
+    if criterion == "error":
+        largest = _fraction(max(class_counts), total)
+        return Formula(f"1 − {largest.text}", f"1 - {largest.latex}")
+    return Formula(
+        " ".join(f"− {term.text} log₂({term.text})" for term in terms),
+        " ".join(rf"- {term.latex} \log_2 {term.latex}" for term in terms),
+    )
+
+
+def node_line(tree: Tree, node: int, label: str = "This node") -> Line:
+    problem, impurity = tree.problem, float(tree.impurity[node])
+    if not tree.rows[node]:
+        return Line(label, Formula("no rows", r"\text{no rows}"), 0.0)
+    if not problem.regression:
+        counts = problem.weigh(tree.counts[node]).tolist()
+        return Line(label, impurity_formula(problem.criterion.name, counts), impurity)
+    mean, squares, rows = _number(tree.prediction[node]), _number(tree.errors[node]), tree.rows[node]
+    text = f"Σ(y − {mean.text})² / {rows} = {squares.text} / {rows}"
+    latex = rf"\frac{{\sum (y - {mean.latex})^2}}{{{rows}}} = \frac{{{squares.latex}}}{{{rows}}}"
+    return Line(label, Formula(text, latex), impurity)
+
+
+def working(tree: Tree, node: int = 0) -> list[Line]:
+    """The node's impurity and, if it is split, each child's, their weighted sum, and last the score."""
+    lines = [node_line(tree, node)]
+    if tree.is_leaf[node]:
+        return lines
+    rule, children = tree.rule(node), tree.children(node)
+    lines += [node_line(tree, child, branch_condition(tree, child, rule).label) for child in children]
+    terms = [
+        (_fraction(tree.size[child], tree.size[node]), _number(line.value))
+        for child, line in zip(children, lines[1:], strict=True)
+    ]
+    weighted = float(tree.size[children] @ tree.impurity[children] / tree.size[node])
+    formula = Formula(
+        " + ".join(f"{share.text} × {impurity.text}" for share, impurity in terms),
+        " + ".join(rf"{share.latex} \times {impurity.latex}" for share, impurity in terms),
+    )
+    before, after, gain = _number(lines[0].value), _number(weighted), float(tree.gain[node])
+    name = "Gain" if tree.problem.criterion.formula is entropy else "Decrease"
+    lines.append(Line("Weighted", formula, weighted))
+    lines.append(Line(name, Formula(f"{before.text} − {after.text}", f"{before.latex} - {after.latex}"), gain))
+    if tree.problem.criterion.name == "gain_ratio":
+        sizes = tree.rows[children].tolist()
+        lines.append(Line("Split entropy", impurity_formula("entropy", sizes), float(entropy(sizes))))
+        top, bottom = _number(gain), _number(lines[-1].value)
+        ratio = Formula(f"{top.text} / {bottom.text}", rf"\frac{{{top.latex}}}{{{bottom.latex}}}")
+        lines.append(Line("Gain ratio", ratio, split_score(tree, node)))
+    return lines
+
+
+def as_text(lines: list[Line]) -> str:
+    width = max(len(line.label) for line in lines)
+    return "\n".join(f"{line.label:<{width}}  {line.formula.text} = {line.result}" for line in lines)
+
+
+def as_markdown(lines: list[Line]) -> str:
+    rows = (f"| {markdown_text(line.label)} | {line.formula.text} | {line.result} |" for line in lines)
+    return "\n".join(["| | Working | Value |", "| --- | --- | ---: |", *rows])
+
+
+def as_latex(lines: list[Line]) -> str:
+    rows = (
+        rf"&\text{{{latex_text(line.label)}}} & {line.formula.latex} &= {_number(line.value).latex}" for line in lines
+    )
+    return "\\begin{alignat*}{2}\n" + " \\\\\n".join(rows) + "\n\\end{alignat*}"
+
+
+def _fraction(part: float, whole: float) -> Formula:
+    top, bottom = (f"{count:.4f}".rstrip("0").rstrip(".") for count in (part, whole))
+    return Formula(f"{top}/{bottom}", rf"\frac{{{top}}}{{{bottom}}}")
+
+
+def _number(value: float) -> Formula:
+    text = score_text(value, PLACES)
+    latex = re.sub(r"e\+?(-?)0*(\d+)", r" \\cdot 10^{\1\2}", text).replace(",", "{,}")
+    return Formula(f"({text})", f"({latex})") if value < 0 else Formula(text, latex)

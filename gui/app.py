@@ -1,0 +1,58 @@
+"""Starting Qt and showing the window."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from splitlens import resources
+from splitlens.core.document import Document
+from splitlens.core.engine.warming import warm_up
+from splitlens.core.errors import SplitlensError
+from splitlens.gui.collector import collect_on_this_thread
+from splitlens.gui.theme import theme
+from splitlens.gui.window import Window
+
+
+def application() -> QApplication:
+    """The process's one QApplication, set up for Splitlens."""
+    app = QApplication.instance()
+    if not isinstance(app, QApplication):
+        screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+        if sys.platform == "linux" and not any(map(os.environ.get, screens)):
+            raise SplitlensError("There is no display to open a window on. `splitlens --help` lists what needs none.")
+        app = QApplication(sys.argv[:1])
+    app.setOrganizationName("Splitlens")
+    app.setApplicationName("Splitlens")
+    app.setWindowIcon(QIcon(str(resources.FOLDER / "icons" / "splitlens.svg")))
+    collect_on_this_thread(app)
+    theme.apply()
+    return app
+
+
+def run_window(opening: Callable[[Window], object]) -> Document | None:
+    """Show a window, let `opening` put something in it, and return its work once it is closed."""
+    application()
+    window, loop = Window(), QEventLoop()
+    window.closed.connect(loop.quit)
+    window.show()
+    window.jobs.run("warm up", lambda _: warm_up(), lambda _: None)
+    QTimer.singleShot(0, lambda: opening(window))
+    # Painting takes the interpreter lock back many times a frame, and waits this long for it each time.
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(0.0002)
+    on_main = threading.current_thread() is threading.main_thread()
+    interrupt = signal.signal(signal.SIGINT, lambda *_: window.close()) if on_main else None
+    try:
+        loop.exec()
+    finally:
+        sys.setswitchinterval(interval)
+        if interrupt:
+            signal.signal(signal.SIGINT, interrupt)
+    work = window.store.own_work
+    return work.document if work else None

@@ -1,0 +1,137 @@
+"""The toolbar's account of the table, and its target, criterion, settings and export controls."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QComboBox, QMenu, QWidget, QWidgetAction
+
+from splitlens.core.criteria import CRITERIA
+from splitlens.core.formatting import count_text
+from splitlens.core.settings import CLASS_CRITERIA
+from splitlens.gui.commands import Command
+from splitlens.gui.panels.settings import SettingsPanel
+from splitlens.gui.widgets.basics import ElidedLabel, Segments, button, label, row
+from splitlens.gui.widgets.live import Live
+from splitlens.gui.window import Window
+
+
+def install(window: Window) -> None:
+    store, commands = window.store, window.commands
+
+    def criterion_command(order: int, name: str) -> Command:
+        def chosen() -> bool:
+            return bool(store.document and store.document.problem.criterion.name == name)
+
+        return Command(
+            f"criterion.{name}",
+            CRITERIA[name].title,
+            lambda: chosen() or store.configure(f"Use {CRITERIA[name].title}", criterion=name),
+            "Tree/Criterion",
+            200 + order,
+            f"Ctrl+{order + 1}",
+            lambda: window.can_edit and store.document and not store.document.problem.regression,
+            chosen,
+        )
+
+    settings = button("Settings", role="menu", tip="Limits, categories, held-out rows and class weights")
+    settings.setObjectName("tree.settings")
+    popup = QMenu(settings)
+    settings.setMenu(popup)
+
+    def fill_popup() -> None:
+        popup.clear()
+        holder = QWidgetAction(popup)
+        holder.setDefaultWidget(panel := SettingsPanel(store))
+        popup.addAction(holder)
+        QTimer.singleShot(0, panel, panel.setFocus)
+
+    popup.aboutToShow.connect(fill_popup)
+
+    choices = _Choices(window)
+    commands.add(
+        *(criterion_command(order, name) for order, name in enumerate(CLASS_CRITERIA)),
+        Command(
+            "tree.target",
+            "Choose the target…",
+            choices.target.showPopup,
+            "Tree",
+            210,
+            "T",
+            lambda: window.can_edit,
+        ),
+        Command(
+            "tree.settings",
+            "Settings…",
+            settings.animateClick,
+            "Tree",
+            220,
+            "Ctrl+,",
+            lambda: window.can_edit,
+        ),
+    )
+    export = button("Export", role="menu")
+    export.setObjectName("export")
+    export.setMenu(commands.menu("File/Export"))
+
+    def refresh() -> None:
+        settings.setEnabled(window.can_edit)
+        export.setEnabled(store.document is not None)
+
+    Live(settings, refresh, store.changed, window.pages.currentChanged)
+    window.toolbar.add(100, choices)
+    window.toolbar.add(600, settings)
+    window.toolbar.add(700, QWidget(), stretch=1)
+    window.toolbar.add(990, export)
+    window.pages.currentChanged.connect(lambda: window.toolbar.setVisible(store.document is not None))
+    window.toolbar.hide()
+
+
+class _Choices(QWidget):
+    def __init__(self, window: Window) -> None:
+        super().__init__()
+        self._window, self._store = window, window.store
+        self._name, self._rows = ElidedLabel(role="strong"), ElidedLabel(role="muted")
+        self._name.setMaximumWidth(220)
+        self.target = QComboBox(maxVisibleItems=24)
+        self.target.setObjectName("tree.target")
+        self.target.setAccessibleName("Column to predict")
+        self.target.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.target.activated.connect(self._choose_target)
+        self.criterion = Segments({name: each.title for name, each in CRITERIA.items()} | {"error": "Error"})
+        self.criterion.setObjectName("criterion")
+        self.criterion.chosen.connect(self._choose_criterion)
+        predict = label("Predict", "muted")
+        self.setLayout(row(self._name, self._rows, 6, predict, self.target, 4, self.criterion, margins=(6, 0, 8, 0)))
+        Live(self, self._refresh, self._store.changed, window.pages.currentChanged, window.jobs.interrupted)
+
+    def _refresh(self) -> None:
+        work = self._store.work
+        if not work:
+            return
+        dataset, problem = work.document.dataset, work.document.problem
+        self._name.setText(work.name)
+        self._rows.setText(count_text(dataset.table.rows, "row") if dataset else "saved tree")
+        names = [column.name for column in dataset.table.columns] if dataset else [problem.target]
+        metrics = self.target.fontMetrics()
+        if names != [self.target.itemText(position) for position in range(self.target.count())]:
+            self.target.clear()
+            self.target.addItems(names)
+            self.target.view().setMinimumWidth(min(max(map(metrics.horizontalAdvance, names)) + 40, 480))
+        self.target.setCurrentIndex(names.index(problem.target))
+        self.target.setFixedWidth(min(max(metrics.horizontalAdvance(problem.target), 30) + 40, 170))
+        self.target.setEnabled(dataset is not None)
+        current = problem.criterion.name
+        for name, segment in self.criterion.buttons.items():
+            segment.setVisible(name == current or (name in ("gini", "entropy") and not problem.regression))
+        self.criterion.show_choice(current)
+        self.criterion.setEnabled(self._window.can_edit)
+
+    def _choose_target(self, position: int) -> None:
+        name, document = self.target.itemText(position), self._store.document
+        if document and name != document.problem.target:
+            criterion = document.settings.criterion.replace("variance", "gini")
+            self._store.configure(f"Predict {name}", target=name, task=None, class_weights=None, criterion=criterion)
+        if self._window.showing_tree:
+            self._window.show_tree()
+
+    def _choose_criterion(self, name: str) -> None:
+        if name in CLASS_CRITERIA:
+            self._window.commands.run(f"criterion.{name}")

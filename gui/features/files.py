@@ -1,0 +1,88 @@
+"""Opening files and samples, the start page, and exporting the tree's JSON."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QDropEvent
+
+from splitlens.core.samples import samples
+from splitlens.core.trees.tree import Tree
+from splitlens.gui.commands import Command
+from splitlens.gui.opening import export_file, open_path, open_sample
+from splitlens.gui.panels.start import StartPage
+from splitlens.gui.widgets.file_dialogs import ask_to_open
+from splitlens.gui.window import Window
+
+_KINDS = (
+    "Tables, trees and projects (*.csv *.tsv *.txt *.data *.dat *.tab *.arff *.xlsx *.xlsm *.xls *.ods *.parquet "
+    "*.gz *.zip *.json *.splitlens);;All files (*)"
+)
+
+
+def install(window: Window) -> None:
+    store = window.store
+
+    def choose() -> None:
+        if path := ask_to_open(window, "Open a table, a tree or a project", _KINDS):
+            open_path(window, path)
+
+    def export() -> None:
+        if store.document:
+            tree: Tree = store.document.tree
+            export_file(window, "Export the tree", "-tree.json", "JSON (*.json)", lambda _: tree.to_json())
+
+    def start_page() -> StartPage:
+        page = StartPage(window.commands)
+        page.sample_chosen.connect(lambda name: open_sample(window, name))
+        page.file_chosen.connect(lambda path: open_path(window, Path(path)))
+        return page
+
+    def toggle_start() -> None:
+        if window.pages.current == "start":
+            window.show_tree()
+        else:
+            window.pages.open("start")
+
+    window.commands.add(
+        Command("file.open", "Open…", choose, "File", 10, "Ctrl+O", tip="Open a table, a tree or a project"),
+        *(
+            Command(
+                f"sample.{name}",
+                sample.title,
+                lambda name=name: open_sample(window, name),
+                "File/Samples",
+                20,
+            )  # type: ignore[misc]
+            for name, sample in samples().items()
+        ),
+        Command(
+            "file.start",
+            "Start page and recent files",
+            toggle_start,
+            "File",
+            30,
+            "Ctrl+Shift+O",
+            enabled=lambda: store.document,
+            checked=lambda: window.pages.current == "start",
+        ),
+        Command("export.json", "Tree as JSON…", export, "File/Export", 300, "Ctrl+E", lambda: store.document),
+        Command("file.quit", "Quit", window.close, "File", 900, "Ctrl+Q"),
+    )
+    window.toolbar.add(0, window.commands.button("file.open"))
+    window.pages.add("start", start_page)
+    window.setAcceptDrops(True)
+    window.installEventFilter(_Drops(window))
+
+
+class _Drops(QObject):
+    """Opens a file dropped anywhere on the window."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not (isinstance(event, QDropEvent) and isinstance(watched, Window)):
+            return False
+        paths = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+        if paths:
+            event.acceptProposedAction()
+            if event.type() == QEvent.Type.Drop:
+                open_path(watched, Path(paths[0]))
+        return bool(paths)

@@ -1,0 +1,114 @@
+"""Telling the user what is going on: the status bar, progress with Cancel, notices and errors."""
+
+import time
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
+
+from splitlens.core.engine.warming import compiling
+from splitlens.core.formatting import count_text, score_text
+from splitlens.core.trees.words import share_text, summary_text
+from splitlens.gui.jobs import Jobs
+from splitlens.gui.store import Store
+from splitlens.gui.widgets.basics import ElidedLabel, button, label, row, set_role, tooltip
+from splitlens.gui.widgets.live import Live
+from splitlens.gui.window import Window
+
+# Seconds. A quicker job would only make the status bar flicker.
+_WORTH_SHOWING = 0.25
+_BANNER_LINES = 3
+
+
+def install(window: Window) -> None:
+    store, bar = window.store, window.statusBar()
+    summary, report = ElidedLabel(role="muted"), ElidedLabel(role="good")
+    summary.setObjectName("summary")
+    summary.setContentsMargins(10, 2, 10, 2)
+    Live(summary, lambda: summary.setText(_summary(store)), store.changed, store.tallied)
+    fading = QTimer(report, singleShot=True, interval=6000)
+    fading.timeout.connect(lambda: report.setText(""))
+    store.reported.connect(report.setText)
+    store.reported.connect(lambda: fading.start())
+    bar.setSizeGripEnabled(False)
+    bar.addPermanentWidget(summary)
+    bar.addPermanentWidget(report, 1)
+    bar.addPermanentWidget(Activity(window.jobs))
+
+    for order, (role, signal) in enumerate((("error", store.failed), ("notice", store.noticed))):
+        banner = Banner(role)
+        signal.connect(banner.tell)
+        (store.opened if role == "notice" else store.changed).connect(banner.hide)
+        window.banners.add(order, banner)
+
+
+def _summary(store: Store) -> str:
+    if not store.document:
+        return ""
+    tree, held = store.document.tree, store.held_out
+    text = f"Step {tree.steps:,} · {summary_text(tree)}"
+    if held:
+        rows = int(held.rows[0])
+        error = float(held.errors[: len(tree)][tree.is_leaf].sum()) / rows
+        score = f"RMSE {score_text(error**0.5)}" if tree.problem.regression else f"accuracy {share_text(1 - error, 1)}"
+        text += f" · held-out {score} on {count_text(rows, 'row')}"
+    return text
+
+
+class Banner(QFrame):
+    def __init__(self, role: str) -> None:
+        super().__init__()
+        set_role(self, role)
+        self.setObjectName(role)
+        self._whole = ""
+        self.text = label(wrap=True)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._more = button("Show all", self._show_all, "link")
+        box = row(self.text, self._more, button("Dismiss", self.hide, "link"), margins=(16, 4, 12, 4))
+        box.setStretch(0, 1)
+        self.setLayout(box)
+        self.hide()
+
+    def tell(self, message: str) -> None:
+        self._whole, lines = message, message.splitlines()
+        self.text.setText(" ".join(lines[:_BANNER_LINES])[:1000])
+        self.text.setToolTip(tooltip(message[:4000]))
+        self._more.setVisible(len(lines) > _BANNER_LINES)
+        self.show()
+
+    def _show_all(self) -> None:
+        self.text.setText("\n".join(self._whole.splitlines()[:20])[:4000])
+        self._more.hide()
+
+
+class Activity(QWidget):
+    """The newest long job, with its progress and Cancel."""
+
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__()
+        self._jobs, self._text, self._bar = jobs, ElidedLabel(role="muted"), QProgressBar(textVisible=False)
+        self._bar.setFixedWidth(140)
+        self._bar.setAccessibleName("Progress")
+        self.cancel = button("Cancel", jobs.interrupt, "link")
+        self.cancel.setObjectName("cancel")
+        self.cancel.setShortcut(Qt.Key.Key_Escape)
+        self.cancel.setStyleSheet("QPushButton { padding: 0 4px; }")
+        self.setLayout(row(self._text, self._bar, self.cancel, margins=(0, 0, 8, 0)))
+        self._timer = QTimer(self, interval=80)
+        self._timer.timeout.connect(self._refresh)
+        jobs.changed.connect(self._refresh)
+        self.hide()
+
+    def _refresh(self) -> None:
+        jobs = self._jobs.labelled
+        if not jobs:
+            self._timer.stop()
+        elif not self._timer.isActive():
+            self._timer.start()
+        long = [job for job in jobs if time.monotonic() - job.started > _WORTH_SHOWING]
+        self.setVisible(bool(long))
+        if long:
+            job = max(long, key=lambda job: job.started)
+            self._text.setText("Preparing the engine (the first start only)" if compiling() else job.label)
+            self._bar.setRange(0, 100 if job.progress.fraction and not compiling() else 0)
+            self._bar.setValue(round(100 * job.progress.fraction))

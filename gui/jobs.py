@@ -1,0 +1,125 @@
+"""Work that can outlast a frame, run off the GUI thread."""
+
+import threading
+import time
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from splitlens.core.errors import Cancelled, SplitlensError
+from splitlens.core.progress import Progress
+
+Result = TypeVar("Result")
+
+
+@dataclass(eq=False)
+class Job:
+    channel: Hashable
+    label: str
+    work: Callable[[Progress], Any]
+    done: Callable[[Any], object]
+    failed: Callable[[str], object]
+    progress: Progress = field(default_factory=Progress)
+    started: float = field(default_factory=time.monotonic)
+
+
+class Jobs(QObject):
+    """Runs one job at a time on each channel. A newer job cancels the older one, whose result is dropped.
+
+    Call it from the GUI thread, where the callbacks run too. `work` runs on another and must touch no Qt object.
+    """
+
+    changed = Signal()
+    #: The message of a job that met bad input and had no `failed` of its own.
+    failed = Signal(str)
+    #: The user pressed Cancel.
+    interrupted = Signal()
+    _finished = Signal(object, object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._running: dict[Hashable, Job] = {}
+        self._next: dict[Hashable, Job] = {}
+        self._closed = False
+        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def run(
+        self,
+        channel: Hashable,
+        work: Callable[[Progress], Result],
+        done: Callable[[Result], object],
+        label: str = "",
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
+        """A job with a `label` ("Growing") shows in the status bar, with Cancel, if it takes a while."""
+        if self._closed:
+            return
+        self.cancel(channel)
+        self._next[channel] = Job(channel, label, work, done, failed or self.failed.emit)
+        self._start(channel)
+
+    def cancel(self, channel: Hashable) -> None:
+        self._next.pop(channel, None)
+        if channel in self._running:
+            self._running[channel].progress.cancel()
+        self.changed.emit()
+
+    def interrupt(self) -> None:
+        """Cancel every job that the user can see."""
+        for job in self.labelled:
+            self.cancel(job.channel)
+        self.interrupted.emit()
+
+    def close(self) -> None:
+        self._closed = True
+        for channel in list(self._running):
+            self.cancel(channel)
+
+    def busy(self, channel: Hashable) -> bool:
+        """Whether a result is still to come on the channel."""
+        return any(job.channel == channel for job in self._wanted)
+
+    @property
+    def idle(self) -> bool:
+        return not self._running
+
+    @property
+    def labelled(self) -> list[Job]:
+        return [job for job in self._wanted if job.label]
+
+    @property
+    def _wanted(self) -> list[Job]:
+        return [job for job in (*self._running.values(), *self._next.values()) if not job.progress.cancelled]
+
+    def _start(self, channel: Hashable) -> None:
+        if channel not in self._running and channel in self._next:
+            job = self._running[channel] = self._next.pop(channel)
+            # A daemon, because a first compile cannot be interrupted and must not hold up quitting.
+            threading.Thread(target=self._work, args=(job,), name="splitlens-job", daemon=True).start()
+        self.changed.emit()
+
+    def _work(self, job: Job) -> None:
+        result, error = None, None
+        try:
+            result = job.work(job.progress)
+        except Exception as caught:
+            error = caught
+        if not self._closed:
+            self._finished.emit(job, result, error)
+
+    def _deliver(self, job: Job, result: object, error: Exception | None) -> None:
+        del self._running[job.channel]
+        self._start(job.channel)
+        if job.progress.cancelled or isinstance(error, Cancelled):
+            return
+        if error is None:
+            job.done(result)
+        elif isinstance(error, SplitlensError):
+            job.failed(str(error))
+        elif isinstance(error, MemoryError):
+            job.failed("There is not enough memory for that.")
+        else:
+            job.failed(f"Something went wrong: {error}")
+            raise error

@@ -1,0 +1,1 @@
+"""The pyqtgraph plots. They import neither the canvas nor the panels."""

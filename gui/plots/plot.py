@@ -1,0 +1,114 @@
+"""What every plot has: the theme's colours, labelled axes, a hover read-out, and saving as a picture."""
+
+import html
+from pathlib import Path
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QContextMenuEvent, QPainter
+from PySide6.QtWidgets import QMenu, QMessageBox, QToolTip
+
+from splitlens.core.errors import SplitlensError
+from splitlens.core.files import write_file
+from splitlens.gui.pictures import picture
+from splitlens.gui.theme import theme
+from splitlens.gui.widgets.basics import tooltip
+from splitlens.gui.widgets.file_dialogs import ask_to_save
+
+
+class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
+    """One picture of one or more charts, stacked by `add_chart`.
+
+    A subclass draws its own items again on `theme.changed`, and overrides `read_out`.
+    """
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setObjectName(name)
+        self.setAntialiasing(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.ci.setContentsMargins(4, 4, 10, 2)
+        self.ci.setSpacing(2)
+        self.charts: list[pg.PlotItem] = []
+        self._labels: dict[pg.AxisItem, str] = {}
+        self.scene().sigMouseMoved.connect(self._hover)
+        theme.changed.connect(self._recolour)
+        self._recolour()
+
+    def add_chart(self, across: str = "", up: str = "", **options: object) -> pg.PlotItem:
+        """A chart below those already here, with axes so labelled. It neither pans nor zooms."""
+        chart = self.addPlot(row=len(self.charts), col=0, enableMenu=False, **options)
+        chart.setMouseEnabled(False, False)
+        chart.hideButtons()
+        for side in ("left", "bottom"):
+            axis = chart.getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setStyle(tickFont=theme.font(11), tickLength=0, maxTickLevel=0, tickTextOffset=5)
+        chart.getAxis("left").setGrid(110)
+        chart.getAxis("left").setZValue(-1000)
+        self.charts.append(chart)
+        self.label_axes(chart, across, up)
+        self._recolour()
+        return chart
+
+    def label_axes(self, chart: pg.PlotItem, across: str, up: str) -> None:
+        for side, text in (("bottom", across), ("left", up)):
+            axis = chart.getAxis(side)
+            if self._labels.get(axis) != text:
+                self._labels[axis] = text
+                axis.label.setFont(theme.font(11))
+                axis.setLabel(html.escape(text) or None)
+
+    def read_out(self, chart: pg.PlotItem, x: float, y: float) -> str:
+        """Plain text about what lies under the pointer, in the chart's own coordinates."""
+        return ""
+
+    def save(self, path: Path) -> None:
+        """As SVG if the name ends so, else as PNG."""
+        area = QRectF(self.viewport().rect())
+
+        def paint(painter: QPainter) -> None:
+            painter.fillRect(area, theme.colours.surface)
+            self.scene().render(painter, area, area)
+
+        kind = "svg" if path.suffix.lower() == ".svg" else "png"
+        write_file(path, picture(kind, QSizeF(area.size()), paint, self.logicalDpiX()))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for kind in ("png", "svg"):
+            menu.addAction(f"Save as {kind.upper()}…", lambda kind=kind: self.ask_to_save(kind))
+        menu.popup(event.globalPos())
+
+    def ask_to_save(self, kind: str) -> None:
+        name = f"{self.accessibleName().lower().replace(' ', '-')}.{kind}"
+        if path := ask_to_save(self, "Save plot", name, f"{kind.upper()} picture (*.{kind})"):
+            try:
+                self.save(path)
+            except SplitlensError as error:
+                icon = QMessageBox.Icon.Warning
+                QMessageBox(icon, "Splitlens", tooltip(str(error)), parent=self).open()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        QToolTip.hideText()
+        super().leaveEvent(event)
+
+    def _hover(self, position: QPointF) -> None:
+        text = ""
+        for chart in self.charts:
+            if chart.isVisible() and chart.vb.sceneBoundingRect().contains(position):
+                point = chart.vb.mapSceneToView(position)
+                text = self.read_out(chart, point.x(), point.y())
+        QToolTip.showText(self.mapToGlobal(self.mapFromScene(position)), tooltip(text), self)
+
+    def _recolour(self) -> None:
+        colours = theme.colours
+        self.setBackground(colours.surface)
+        for chart in self.charts:
+            for side in ("left", "bottom"):
+                axis = chart.getAxis(side)
+                axis.setPen(pg.mkPen(colours.line if side == "bottom" else None))
+                axis.setTickPen(pg.mkPen(colours.edge))
+                axis.setTextPen(pg.mkPen(colours.muted))

@@ -1,0 +1,98 @@
+"""What the user is looking at. None of it is part of undo. For the GUI thread only."""
+
+from PySide6.QtCore import QObject, Signal
+
+from splitlens.core.document import Document
+from splitlens.core.outcome import Outcome
+from splitlens.core.study import Study, same_rows, study_node
+from splitlens.gui.jobs import Jobs
+
+
+class Selection(QObject):
+    #: The selected node, or the document around it, changed.
+    changed = Signal()
+    #: `study` has arrived, or `column` changed.
+    studied = Signal()
+    previewed = Signal()
+    traced = Signal()
+
+    def __init__(self, jobs: Jobs, parent: QObject) -> None:
+        super().__init__(parent)
+        self._jobs = jobs
+        self._document: Document | None = None
+        self._studied: tuple[Document, int] | None = None
+        self._chosen_column: str | None = None
+        #: Always a node of the tree that is showing.
+        self.node = 0
+        #: The selected node's rows and candidates; None while they are being found, or without a table.
+        self.study: Study | None = None
+        #: A split of the selected node that is being tried, as during a drag, and is not made yet.
+        self.preview: Outcome | None = None
+        #: The nodes from the root to the leaf of the row or case being traced, and the row if it is the table's.
+        self.trace: list[int] = []
+        self.traced_row: int | None = None
+
+    @property
+    def branches(self) -> list[int]:
+        """The way from the root to the selected node."""
+        tree = self._document.tree if self._document else None
+        return [tree.branch(node) for node in tree.path(self.node)[1:]] if tree else []
+
+    @property
+    def column(self) -> str | None:
+        """The feature being examined: the one the user chose, else that of the node's split, else the best."""
+        if self._chosen_column or not self._document:
+            return self._chosen_column
+        if not self._document.tree.is_leaf[self.node]:
+            return self._document.problem.features[self._document.tree.nodes["feature"][self.node]].name
+        return self.study.candidates[0].feature if self.study else None
+
+    def select(self, node: int) -> None:
+        if self._document and node != self.node and 0 <= node < len(self._document.tree):
+            self.node = int(node)
+            self._refresh(self._document)
+            self.changed.emit()
+
+    def choose_column(self, feature: str) -> None:
+        self._chosen_column = feature
+        self.studied.emit()
+
+    def set_preview(self, outcome: Outcome | None) -> None:
+        if outcome is not self.preview:
+            self.preview = outcome
+            self.previewed.emit()
+
+    def set_trace(self, leaf: int | None, row: int | None = None) -> None:
+        """Light the path to a node of the document's plan, for a row of the table or a typed case."""
+        document = self._document
+        path = document.plan.path(leaf) if document and leaf is not None else []
+        self.trace, self.traced_row = [node for node in path if document and node < len(document.tree)], row
+        self.traced.emit()
+
+    def follow(self, document: Document | None, node: int | None) -> None:
+        """For the store: go over to another document, at `node`, or else as near the same place as it has."""
+        branches, self._document = self.branches, document
+        self.node = node if node is not None else document.tree.follow(branches) if document else 0
+        self.trace, self.traced_row, self.preview = [], None, None
+        self._refresh(document)
+
+    def keep(self, document: Document) -> None:
+        """For the store: the same tree is showing, in a document with a longer plan."""
+        self._document = document
+
+    def _refresh(self, document: Document | None) -> None:
+        self.set_preview(None)
+        self._chosen_column = None
+        fresh = self.study or self._jobs.busy("study")
+        if document and self._studied and fresh and same_rows(*self._studied, document, self.node):
+            return
+        self.study, self._studied = None, None
+        self._jobs.cancel("study")
+        if document and document.dataset:
+            node = self.node
+            self._studied = (document, node)
+            self._jobs.run("study", lambda progress: study_node(document, node, progress), self._arrived)
+
+    def _arrived(self, study: Study) -> None:
+        self.study = study
+        self.studied.emit()

@@ -1,0 +1,291 @@
+"""The one place that holds the open work and announces its changes. For the GUI thread only."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from splitlens.core.document import Document
+from splitlens.core.engine.rounds import NO_LIMIT
+from splitlens.core.errors import SplitlensError
+from splitlens.core.formatting import count_text
+from splitlens.core.history import History
+from splitlens.core.progress import Progress
+from splitlens.core.tally import Tally, tally_rows
+from splitlens.gui.jobs import Jobs
+from splitlens.gui.selection import Selection
+
+Change = Callable[[Document, Progress], Document]
+
+# On a table with more cells than this, the next few steps are planned first, so that they show sooner.
+_QUICK_CELLS = 3_000_000
+_NEXT_FEW = 16
+
+
+@dataclass(eq=False)
+class Work:
+    """One opened file or sample, with its undo history."""
+
+    name: str
+    history: History
+
+    @property
+    def document(self) -> Document:
+        return self.history.document
+
+
+@dataclass(frozen=True)
+class _Edit:
+    label: str
+    change: Change | None
+    #: For a move along the timeline, which has no `change`: the step to go to, given the present one.
+    step: Callable[[int], int] | None = None
+    gesture: object = None
+    then: Callable[[], object] | None = None
+    failed: Callable[[str], object] | None = None
+
+
+class Store(QObject):
+    #: Other work, or none, is showing. `changed` follows.
+    opened = Signal()
+    #: The document is another one: a step, an edit, or an undo. `selection.changed` follows.
+    changed = Signal()
+    #: More of the steps to come are known. The tree that is showing is the same.
+    planned = Signal()
+    #: `held_out` has arrived.
+    tallied = Signal()
+    #: Text for the user: what went well (in passing), what they should know, and what went wrong.
+    reported = Signal(str)
+    noticed = Signal(str)
+    failed = Signal(str)
+
+    def __init__(self, jobs: Jobs, parent: QObject) -> None:
+        super().__init__(parent)
+        self.jobs, self.selection = jobs, Selection(jobs, self)
+        self.work: Work | None = None
+        #: How the held-out rows fall in the plan; None if there are none, or while they are being counted.
+        #: Between `planned` and `tallied` it covers only the shorter plan, which includes the tree showing.
+        self.held_out: Tally | None = None
+        self._aside: tuple[Work | None, int] | None = None
+        self._edits: deque[_Edit] = deque()
+        self._shown: Document | None = None
+        jobs.failed.connect(self.failed)
+        jobs.interrupted.connect(self._edits.clear)
+
+    @property
+    def document(self) -> Document | None:
+        return self.work.document if self.work else None
+
+    @property
+    def has_rows(self) -> bool:
+        return self.document is not None and self.document.dataset is not None
+
+    @property
+    def editing(self) -> bool:
+        """Whether an edit is waiting or running."""
+        return bool(self._edits) or self.jobs.busy("edit")
+
+    # Opening
+
+    def open(self, name: str, load: Callable[[Progress], Document], then: Callable[[], object] | None = None) -> None:
+        """Load other work on a worker. If that fails, the open work stays."""
+
+        def loaded(document: Document) -> None:
+            self.show(document, name)
+            if then:
+                then()
+
+        self.jobs.run("open", load, loaded, f"Opening {name}")
+
+    def show(self, document: Document, name: str) -> None:
+        self._replace(Work(name, History(f"Open {name}", document)), 0)
+        if document.dataset and (notices := (*document.dataset.table.notices, *document.dataset.notices)):
+            self.noticed.emit("\n".join(notices))
+
+    @property
+    def borrowed(self) -> bool:
+        """Whether the user's own work is set aside."""
+        return self._aside is not None
+
+    @property
+    def own_work(self) -> Work | None:
+        """The user's work, whether it is showing or set aside."""
+        return self._aside[0] if self._aside else self.work
+
+    def set_aside(self) -> None:
+        """Keep the user's work safe while a walkthrough borrows the window with `show`."""
+        self._aside = self._aside or (self.work, self.selection.node)
+
+    def take_back(self) -> None:
+        if self._aside:
+            (work, node), self._aside = self._aside, None
+            self._replace(work, node)
+
+    def _replace(self, work: Work | None, node: int) -> None:
+        self._drop_edits()
+        self.jobs.cancel("open")
+        self.work = work
+        self._announce(node, opened=True)
+
+    # Changing
+
+    def edit(
+        self,
+        label: str,
+        change: Change,
+        then: Callable[[], object] | None = None,
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
+        """Make one undoable change on a worker, after those already asked for. `then` runs once it shows."""
+        self._edits.append(_Edit(label, change, then=then, failed=failed))
+        self._advance()
+
+    def edit_node(
+        self,
+        label: str,
+        change: Callable[[Document, int, Progress], Document],
+        then: Callable[[], object] | None = None,
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
+        """`edit`, at the node selected now. It is found again by its path, as earlier edits may renumber it."""
+        branches = self.selection.branches
+
+        def at_node(document: Document, progress: Progress) -> Document:
+            node = document.tree.follow(branches)
+            if document.tree.nodes["depth"][node] != len(branches):
+                raise SplitlensError("That node is no longer in the tree.")
+            return change(document, node, progress)
+
+        self.edit(label, at_node, then, failed)
+
+    def configure(self, label: str, **changes: Any) -> None:
+        """Change settings, and regrow to the same step."""
+        self.edit(label, lambda old, progress: old.with_settings(replace(old.settings, **changes), progress))
+
+    def go(self, label: str, step: Callable[[int], int], gesture: object = None) -> None:
+        """Move along the timeline to `step(the present step)`. Moves of one `gesture` are one undo entry."""
+        self._edits.append(_Edit(label, None, step, gesture))
+        self._advance()
+
+    def revisit(self, position: int) -> None:
+        """Undo or redo, to an entry of the history."""
+        if self.work and 0 <= position < len(self.work.history.entries):
+            self._drop_edits()
+            self.work.history.position = position
+            self._announce()
+
+    def _drop_edits(self) -> None:
+        self._edits.clear()
+        self.jobs.cancel("edit")
+
+    def _advance(self) -> None:
+        while self._edits and not self.jobs.busy("edit") and (document := self.document):
+            edit = self._edits[0]
+            if edit.step and edit.step(document.step) > document.plan.steps and not document.complete:
+                if not self.jobs.busy("plan"):
+                    self._plan(document)
+                return
+            self._edits.popleft()
+            if edit.step:
+                self._move(edit, document, document.at(edit.step(document.step)))
+            elif edit.change:
+                self._start(edit, edit.change, document)
+
+    def _move(self, edit: _Edit, before: Document, after: Document) -> None:
+        if self.work and after.step != before.step:
+            self.work.history.record(edit.label, after, edit.gesture)
+            # A single step selects the node it is about, so that the panels show why.
+            single = abs(after.step - before.step) == 1
+            self._announce(int(after.plan.splits[min(after.step, before.step)]) if single else None)
+
+    def _start(self, edit: _Edit, change: Change, before: Document) -> None:
+        def done(after: Document) -> None:
+            if self.work and after is not before:
+                self.work.history.record(edit.label, after)
+                self._announce()
+                self._tell_differences(before, after)
+            if edit.then:
+                edit.then()
+            self._resume()
+
+        def failed(message: str) -> None:
+            self.changed.emit()  # controls that ran ahead of the document go back
+            (edit.failed or self.failed.emit)(message)
+            self._resume()
+
+        self.jobs.cancel("plan")
+        self.jobs.run("edit", lambda progress: change(before, progress), done, edit.label, failed)
+
+    def _resume(self) -> None:
+        self._advance()
+        if self.document and not self.editing and not self.jobs.busy("plan"):
+            self._plan(self.document)
+
+    def _tell_differences(self, before: Document, after: Document) -> None:
+        if before.dataset and after.dataset and before.dataset is not after.dataset:
+            told = (*before.dataset.table.notices, *before.dataset.notices)
+            news = [text for text in (*after.dataset.table.notices, *after.dataset.notices) if text not in told]
+            if (lost := len(before.plan.hand_made) - len(after.plan.hand_made)) > 0:
+                news.append(
+                    f"The work done by hand on {count_text(lost, 'node')} does not apply now. Undo brings it back."
+                )
+            if news:
+                self.noticed.emit("\n".join(news))
+
+    # Keeping up
+
+    def _announce(self, node: int | None = None, opened: bool = False) -> None:
+        if self._catch_up() or self.jobs.busy("tally"):
+            self.held_out = None
+        self.selection.follow(self.document, node)
+        if opened:
+            self.opened.emit()
+        self.changed.emit()
+        self.selection.changed.emit()
+
+    def _catch_up(self) -> bool:
+        """Start the work that another plan calls for. Says whether the plan is another."""
+        previous, self._shown = self._shown, self.document
+        if previous and self._shown and previous.plan is self._shown.plan:
+            return False
+        for channel in ("plan", "tally"):
+            self.jobs.cancel(channel)
+        if self._shown:
+            self._plan(self._shown)
+            self._tally(self._shown)
+        return True
+
+    def _plan(self, document: Document) -> None:
+        """Work out the steps to come, so that taking one is instant."""
+        if document.complete:
+            return
+        large = len(document.data.training) * len(document.data.columns) > _QUICK_CELLS
+        steps = document.step + _NEXT_FEW if large and document.plan.steps <= document.step else NO_LIMIT
+
+        def done(planned: Document) -> None:
+            if self.work:
+                self.work.history.adopt_plan(document, planned)
+                self._catch_up()
+                self.selection.keep(self.work.document)
+                self.planned.emit()
+                self._advance()
+
+        def failed(message: str) -> None:
+            self._edits.clear()
+            self.failed.emit(message)
+
+        self.jobs.run("plan", lambda progress: document.planned(steps, progress), done, "Finding splits", failed)
+
+    def _tally(self, document: Document) -> None:
+        def count(_: Progress) -> Tally:
+            rows = document.data.held_out
+            return tally_rows(document.plan, document.plan_leaves()[rows], document.data.y[rows])
+
+        def done(tally: Tally) -> None:
+            self.held_out = tally
+            self.tallied.emit()
+
+        if document.dataset and len(document.dataset.held_out):
+            self.jobs.run("tally", count, done)

@@ -1,0 +1,127 @@
+"""Colours and type: light and dark, one accent, and one colour for each class everywhere."""
+
+import colorsys
+from dataclasses import asdict, dataclass
+from string import Template
+
+from PySide6.QtCore import QObject, QSettings, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
+
+from splitlens import resources
+
+
+@dataclass(frozen=True)
+class Colours:
+    surface: str  # panels and cards
+    canvas: str  # what cards lie on
+    line: str
+    edge: str  # the outline of a card or a control
+    text: str
+    muted: str
+    faint: str  # bars and marks that are not in focus
+    accent: str
+    on_accent: str
+    accent_wash: str
+    danger: str
+    danger_wash: str
+    good: str
+
+
+LIGHT = Colours(
+    "#ffffff", "#f5f6f8", "#e3e6eb", "#ccd2db", "#1b2130", "#626c80", "#b7bfcc",
+    "#5b4bdb", "#ffffff", "#efedfc", "#b42318", "#fdecea", "#0a7a55",
+)  # fmt: skip
+DARK = Colours(
+    "#1d2029", "#14161c", "#2e333f", "#434a5a", "#e8eaf0", "#9aa3b5", "#596174",
+    "#9d91ff", "#14161c", "#2c2a4a", "#ff8a80", "#3d2225", "#4cd6a3",
+)  # fmt: skip
+
+# Okabe and Ito's colour-blind-safe set first, then Paul Tol's.
+_CLASS_COLOURS = (
+    "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#d9cb2b", "#8c8c8c", "#aa3377", "#44aa99",
+    "#999933", "#6f5fc4", "#ee8866", "#117733", "#99ddff", "#a3633b", "#bbcc33", "#ffaabb", "#4d6b8a", "#cc3311",
+)  # fmt: skip
+_LOW, _HIGH = (0, 114, 178), (230, 159, 0)
+_FAMILIES = ["Inter", "Segoe UI", ".AppleSystemUIFont", "Noto Sans", "DejaVu Sans"]
+
+
+class Theme(QObject):
+    #: Light became dark, or a class's colour changed: whatever paints itself must paint again.
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.colours = LIGHT
+        #: The user's own colours, by class position.
+        self.class_overrides: dict[int, str] = {}
+        self._applied: Colours | None = None
+
+    @property
+    def dark(self) -> bool:
+        return self.colours is DARK
+
+    def set_dark(self, dark: bool) -> None:
+        QSettings().setValue("dark", dark)
+        self.apply()
+
+    def class_colour(self, position: int) -> QColor:
+        if position in self.class_overrides:
+            return QColor(self.class_overrides[position])
+        if position < len(_CLASS_COLOURS):
+            return QColor(_CLASS_COLOURS[position])
+        return QColor.fromRgbF(*colorsys.hsv_to_rgb(position * 0.618 % 1, 0.55, 0.65 + position % 3 * 0.1))
+
+    def set_class_colours(self, overrides: dict[int, str]) -> None:
+        if overrides != self.class_overrides:
+            self.class_overrides = overrides
+            self.changed.emit()
+
+    def value_colour(self, share: float) -> QColor:
+        """For a numeric target: blue at 0, its lowest, to orange at 1."""
+        share = min(max(share, 0.0), 1.0)
+        red, green, blue = (round(low + share * (high - low)) for low, high in zip(_LOW, _HIGH, strict=True))
+        return QColor(red, green, blue)
+
+    def font(self, pixels: int = 13, bold: bool = False) -> QFont:
+        font = QFont(_FAMILIES)
+        font.setPixelSize(pixels)
+        font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+        return font
+
+    def apply(self) -> None:
+        """Style the application as the user last chose, or else as the system is."""
+        system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        self.colours = DARK if QSettings().value("dark", system_dark, bool) else LIGHT
+        app = QApplication.instance()
+        if self.colours is self._applied or not isinstance(app, QApplication):
+            return
+        if self._applied is None:
+            app.setStyle("Fusion")
+            app.setFont(self.font())
+        self._applied = self.colours
+        app.setPalette(self._palette())
+        sheet = Template((resources.FOLDER / "style.qss").read_text(encoding="utf-8"))
+        app.setStyleSheet(sheet.substitute(asdict(self.colours), icons=(resources.FOLDER / "icons").as_posix()))
+        self.changed.emit()
+
+    def _palette(self) -> QPalette:
+        colours, role = self.colours, QPalette.ColorRole
+        palette = QPalette(QColor(colours.surface), QColor(colours.surface))
+        inks = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText)
+        for roles, colour in (
+            (inks, colours.text),
+            ((role.Window, role.Base, role.Button, role.ToolTipBase), colours.surface),
+            ((role.AlternateBase,), colours.canvas),
+            ((role.Highlight,), colours.accent_wash),
+            ((role.Link, role.Accent), colours.accent),
+            ((role.PlaceholderText,), colours.muted),
+        ):
+            for each in roles:
+                palette.setColor(each, QColor(colour))
+        for each in inks:
+            palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(colours.faint))
+        return palette
+
+
+theme = Theme()

@@ -1,0 +1,109 @@
+"""Containers that features fill in any order, building what is hidden only when it is first shown."""
+
+from bisect import bisect
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame, QStackedWidget, QTabWidget, QWidget
+
+from splitlens.gui.widgets.basics import column, row
+
+Factory = Callable[[], QWidget]
+
+
+class Slot(QFrame):
+    """A row or a column whose widgets stand by their `order`."""
+
+    def __init__(
+        self,
+        direction: Qt.Orientation,
+        role: str = "",
+        spacing: int = 0,
+        margins: tuple[int, int, int, int] = (0, 0, 0, 0),
+    ) -> None:
+        super().__init__()
+        self.setProperty("role", role)
+        self._box = (row if direction is Qt.Orientation.Horizontal else column)(spacing=spacing, margins=margins)
+        self._orders: list[int] = []
+        self.setLayout(self._box)
+
+    def add(self, order: int, widget: QWidget, stretch: int = 0) -> None:
+        position = bisect(self._orders, order)
+        self._orders.insert(position, order)
+        self._box.insertWidget(position, widget, stretch)
+
+
+class Pages(QStackedWidget):
+    """Named widgets, of which one shows."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._factories: dict[str, Factory] = {}
+        self._built: dict[str, QWidget] = {}
+        self.current = ""
+
+    def add(self, name: str, factory: Factory) -> None:
+        self._factories[name] = factory
+
+    def has(self, name: str) -> bool:
+        return name in self._factories
+
+    def page(self, name: str) -> QWidget:
+        if name not in self._built:
+            self._built[name] = self._factories[name]()
+            self.addWidget(self._built[name])
+        return self._built[name]
+
+    def open(self, name: str) -> None:
+        self.current = name
+        self.setCurrentWidget(self.page(name))
+
+    def minimumSizeHint(self) -> QSize:
+        """A hidden page does not keep the window large."""
+        return self.currentWidget().minimumSizeHint() if self.currentWidget() else QSize()
+
+
+class Deferred(QWidget):
+    """Stands in for a widget until it first shows."""
+
+    def __init__(self, factory: Factory) -> None:
+        super().__init__()
+        self._factory = factory
+        self._content: QWidget | None = None
+
+    @property
+    def content(self) -> QWidget:
+        if self._content is None:
+            self._content = self._factory()
+            self.setLayout(column(self._content))
+            self._content.show()
+        return self._content
+
+    def showEvent(self, event: QShowEvent) -> None:
+        _ = self.content
+
+
+class Tabs(QTabWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._orders: list[int] = []
+        self._tabs: dict[str, Deferred] = {}
+        self.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.tabBar().setAccessibleName("Details")
+
+    def add(self, order: int, title: str, factory: Factory) -> None:
+        position = bisect(self._orders, order)
+        self._orders.insert(position, order)
+        self._tabs[title] = Deferred(factory)
+        self.insertTab(position, self._tabs[title], title)
+        self.setCurrentIndex(0)
+
+    def open(self, title: str) -> QWidget:
+        """Bring a tab to the front, and return what it holds."""
+        self.setCurrentWidget(self._tabs[title])
+        return self._tabs[title].content
+
+    def minimumSizeHint(self) -> QSize:
+        """The tree comes first in a small window, whatever a tab would like."""
+        return QSize(360, 170)

@@ -1,0 +1,126 @@
+"""The window's frame. Each module of `gui.features` puts its own part into it."""
+
+import pkgutil
+from collections.abc import Callable
+from importlib import import_module
+
+from PySide6.QtCore import QByteArray, QSettings, Qt, Signal
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
+
+from splitlens.gui import features
+from splitlens.gui.commands import Commands
+from splitlens.gui.jobs import Jobs
+from splitlens.gui.store import Store
+from splitlens.gui.widgets.basics import column
+from splitlens.gui.widgets.slots import Pages, Slot, Tabs
+
+
+class Window(QMainWindow):
+    """
+    +--------------------- toolbar ----------------------+
+    |                      banners                       |
+    | side |  pages: "start", "tree" (below), and others |
+    |      |  views: "canvas" and others   |  inspector  |
+    |      |  tabs                         |             |
+    |      |  timeline                     |             |
+    """
+
+    closed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.jobs = Jobs(self)
+        self.store = Store(self.jobs, self)
+        self.commands = Commands(self)
+        #: Each is asked before the user's work is replaced or closed, and may say no.
+        self.discard_guards: list[Callable[[], bool]] = []
+
+        self.toolbar = Slot(Qt.Orientation.Horizontal, "bar", 5, (12, 8, 12, 8))
+        self.banners, self.side = Slot(Qt.Orientation.Vertical), Slot(Qt.Orientation.Vertical)
+        self.inspector, self.timeline = Slot(Qt.Orientation.Vertical), Slot(Qt.Orientation.Vertical)
+        self.pages, self.views, self.tabs = Pages(), Pages(), Tabs()
+        self._lay_out()
+
+        for found in pkgutil.iter_modules(features.__path__):
+            import_module(f"{features.__name__}.{found.name}").install(self)
+        self.commands.build_menus()
+        store = self.store
+        for signal in (store.selection.changed, store.selection.studied, store.planned, store.tallied):
+            signal.connect(self.commands.refresh)
+        for pages in (self.pages, self.views):
+            pages.currentChanged.connect(self.commands.refresh)
+        store.opened.connect(self._opened)
+        self._opened()
+        self._restore_layout()
+
+    @property
+    def showing_tree(self) -> bool:
+        """Whether the tree's page is in front, and so whether its keys should work."""
+        return self.store.document is not None and self.pages.current == "tree"
+
+    @property
+    def can_edit(self) -> bool:
+        return self.showing_tree and self.store.has_rows
+
+    def show_tree(self) -> None:
+        """Go to the tree, with the keyboard's focus on it; or to the start page if nothing is open."""
+        self.pages.open("tree" if self.store.document else "start")
+        if self.store.document and (view := self.views.currentWidget()):
+            view.setFocus()
+
+    def may_discard(self) -> bool:
+        return all(guard() for guard in self.discard_guards)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.may_discard():
+            event.ignore()
+            return
+        settings = QSettings()
+        settings.setValue("layout/window", self.saveGeometry())
+        for name, splitter in self._splitters.items():
+            if splitter.isVisible():
+                settings.setValue(f"layout/{name}", splitter.saveState())
+        self.jobs.close()
+        self.closed.emit()
+
+    def _lay_out(self) -> None:
+        below = QWidget()
+        below.setLayout(column(self.tabs, self.timeline, spacing=0))
+        left = _splitter(Qt.Orientation.Vertical, (self.views, 560, 1), (below, 260, 0))
+        workspace = _splitter(Qt.Orientation.Horizontal, (left, 960, 1), (self.inspector, 480, 0))
+        self._splitters = {"rows": left, "columns": workspace}
+        self.pages.add("tree", lambda: workspace)
+        body = column(self.toolbar, self.banners, spacing=0)
+        body.addWidget(_splitter(Qt.Orientation.Horizontal, (self.side, 340, 0), (self.pages, 1100, 1)), 1)
+        self.side.hide()
+        self.setCentralWidget(QWidget())
+        self.centralWidget().setLayout(body)
+
+    def _restore_layout(self) -> None:
+        settings = QSettings()
+        geometry = settings.value("layout/window")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            room = self.screen().availableSize()
+            self.resize(min(1440, room.width()), min(900, room.height()))
+        for name, splitter in self._splitters.items():
+            if isinstance(state := settings.value(f"layout/{name}"), QByteArray):
+                splitter.restoreState(state)
+
+    def _opened(self) -> None:
+        work = self.store.work
+        # A lone "[*]" is Qt's placeholder for the unsaved mark.
+        self.setWindowTitle(f"{work.name.replace('[*]', '[*][*]')}[*] – Splitlens" if work else "Splitlens[*]")
+        if work and self.views.has("canvas"):
+            self.views.open("canvas")
+        self.show_tree()
+
+
+def _splitter(direction: Qt.Orientation, *parts: tuple[QWidget, int, int]) -> QSplitter:
+    """Parts are (widget, first size, share of any extra room)."""
+    splitter = QSplitter(direction, handleWidth=1, childrenCollapsible=False)
+    for position, (widget, _, stretch) in enumerate(parts):
+        splitter.addWidget(widget)
+        splitter.setStretchFactor(position, stretch)
+    splitter.setSizes([size for _, size, _ in parts])
+    return splitter

@@ -1,0 +1,46 @@
+import gc
+
+import pytest
+from PySide6.QtCore import QEvent, QSettings
+
+from driver import Driver
+from splitlens.core.engine.warming import warm_up
+from splitlens.gui.app import application
+from splitlens.gui.theme import theme
+from splitlens.gui.window import Window
+
+
+@pytest.fixture(scope="session")
+def compiled():
+    warm_up()
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """Preferences and other per-user files go to a folder of this test's own."""
+    for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"):
+        monkeypatch.setenv(name, str(tmp_path / "home" / name))
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def app(qapp, qtbot, compiled, home, monkeypatch):
+    """A driver of the real window, on its start page."""
+    application()
+    window = Window()
+    window.resize(1440, 900)
+    with qtbot.waitActive(window):
+        window.show()
+        window.activateWindow()
+    driver = Driver(window, qtbot, monkeypatch)
+    yield driver
+    window.jobs.interrupt()
+    driver.settle()
+    window.discard_guards.clear()
+    window.close()
+    window.deleteLater()
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    theme.set_class_colours({})
+    gc.collect(1)
