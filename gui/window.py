@@ -4,7 +4,7 @@ import pkgutil
 from collections.abc import Callable
 from importlib import import_module
 
-from PySide6.QtCore import QByteArray, QSettings, Qt, Signal
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
@@ -14,6 +14,9 @@ from splitlens.gui.jobs import Jobs
 from splitlens.gui.store import Store
 from splitlens.gui.widgets.basics import column
 from splitlens.gui.widgets.slots import Pages, Slot, Tabs
+
+_SIZE = QSize(1440, 900)
+_TITLE_BAR = 40
 
 
 class Window(QMainWindow):
@@ -102,7 +105,9 @@ class Window(QMainWindow):
         geometry = settings.value("layout/window")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             room = self.screen().availableSize()
-            self.resize(min(1440, room.width()), min(900, room.height()))
+            self.resize(_SIZE.boundedTo(room))
+            if room.width() <= _SIZE.width() or room.height() < _SIZE.height() + _TITLE_BAR:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
         for name, splitter in self._splitters.items():
             if isinstance(state := settings.value(f"layout/{name}"), QByteArray):
                 splitter.restoreState(state)

@@ -160,6 +160,7 @@ class Timeline(QWidget):
         speed = QComboBox()
         speed.addItems(list(_SPEEDS))
         speed.setCurrentText(player.speed)
+        speed.setObjectName("speed")
         speed.setAccessibleName("Play speed")
         speed.setToolTip("Play speed")
         speed.setFocusPolicy(Qt.FocusPolicy.TabFocus)

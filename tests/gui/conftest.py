@@ -1,7 +1,7 @@
 import gc
 
 import pytest
-from PySide6.QtCore import QEvent, QSettings
+from PySide6.QtCore import QEvent, QSettings, Qt
 
 from driver import Driver
 from splitlens.core.engine.warming import warm_up
@@ -30,6 +30,7 @@ def app(qapp, qtbot, compiled, home, monkeypatch):
     """A driver of the real window, on its start page."""
     application()
     window = Window()
+    window.setWindowState(Qt.WindowState.WindowNoState)
     window.resize(1440, 900)
     with qtbot.waitActive(window):
         window.show()
