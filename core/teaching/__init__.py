@@ -1,0 +1,1 @@
+"""Teaching without a window: judging answers, the lab's mathematics, answer keys and practice."""
