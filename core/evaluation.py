@@ -1,0 +1,216 @@
+"""How well a tree predicts its training rows, or the rows held out from it.
+
+Every row counts once here, whatever the class weights: those shape the tree, not its score.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from splitlens.core.criteria import Floats
+from splitlens.core.dataset import Rows
+from splitlens.core.document import Document
+from splitlens.core.errors import SplitlensError
+from splitlens.core.formatting import count_text, score_text
+from splitlens.core.tally import tally_rows
+from splitlens.core.trees.tree import Tree
+from splitlens.core.trees.words import share_text
+
+
+@dataclass(frozen=True)
+class Figure:
+    """One headline number, as text."""
+
+    name: str
+    value: str
+    #: What to read it against.
+    beside: str
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """The rows taken leaf by leaf, from the most likely to be of one class to the least. Each array starts at 0."""
+
+    #: So far: the rows of that class, and the others.
+    hits: Floats
+    misses: Floats
+
+    @property
+    def true_positive_rate(self) -> Floats:
+        return np.asarray(self.hits / self.hits[-1])
+
+    @property
+    def false_positive_rate(self) -> Floats:
+        return np.asarray(self.misses / self.misses[-1])
+
+    @property
+    def area(self) -> float:
+        """The area under the ROC curve."""
+        return float(np.trapezoid(self.true_positive_rate, self.false_positive_rate))
+
+    @property
+    def share_taken(self) -> Floats:
+        return np.asarray((self.hits + self.misses) / (self.hits[-1] + self.misses[-1]))
+
+    def lift(self, share: Floats | float) -> Floats:
+        """How many times as common the class is in this top share of the rows as in all of them."""
+        return np.asarray(np.interp(share, self.share_taken, self.true_positive_rate) / share)
+
+
+@dataclass(frozen=True, eq=False)
+class _Scores:
+    tree: Tree
+    held_out: bool
+    rows: int
+
+    @property
+    def rows_text(self) -> str:
+        """Which rows were scored: "1,409 held-out rows"."""
+        return count_text(self.rows, "held-out row" if self.held_out else "training row")
+
+
+@dataclass(frozen=True, eq=False)
+class ClassScores(_Scores):
+    #: The scored rows of each class in each leaf, with the leaves in the order of their ids.
+    leaf_counts: NDArray[np.int64]
+
+    @cached_property
+    def confusion(self) -> NDArray[np.int64]:
+        """A row for each actual class, and a column for each predicted class."""
+        by_prediction = np.zeros((self.leaf_counts.shape[1],) * 2, dtype=np.int64)
+        np.add.at(by_prediction, self.tree.prediction[self.tree.is_leaf], self.leaf_counts)
+        return by_prediction.T
+
+    @property
+    def accuracy(self) -> float:
+        return float(self.confusion.trace() / self.rows)
+
+    @property
+    def majority(self) -> int:
+        """The commonest class among the training rows."""
+        return int(self.tree.counts[0].argmax())
+
+    @property
+    def baseline(self) -> float:
+        """The accuracy of always answering `majority`."""
+        return float(self.confusion[self.majority].sum() / self.rows)
+
+    @cached_property
+    def precision(self) -> Floats:
+        """For each class; NaN if it is never predicted."""
+        return _ratios(self.confusion.diagonal(), self.confusion.sum(axis=0))
+
+    @cached_property
+    def recall(self) -> Floats:
+        """For each class; NaN if no scored row has it."""
+        return _ratios(self.confusion.diagonal(), self.confusion.sum(axis=1))
+
+    @property
+    def balanced_accuracy(self) -> float:
+        return float(np.nanmean(self.recall))
+
+    def ranking(self, positive: int) -> Ranking | None:
+        """One class against the rest, for ROC and lift. None unless the rows hold both."""
+        hits = self.leaf_counts[:, positive]
+        misses = self.leaf_counts.sum(axis=1) - hits
+        if not hits.any() or not misses.any():
+            return None
+        reached = hits + misses > 0
+        # Weighted shares that are equal can differ in their last bit.
+        chances = self.tree.probabilities[self.tree.is_leaf, positive][reached].round(13)
+        _, rank = np.unique(-chances, return_inverse=True)
+        return Ranking(*(np.bincount(rank + 1, counts[reached]).cumsum() for counts in (hits, misses)))
+
+    @property
+    def figures(self) -> list[Figure]:
+        majority = self.tree.problem.classes[self.majority]
+        chance = 1 / np.count_nonzero(~np.isnan(self.recall))
+        return [
+            Figure(
+                "Accuracy", share_text(self.accuracy, 1), f"{share_text(self.baseline, 1)} by always saying {majority}"
+            ),
+            Figure("Balanced accuracy", share_text(self.balanced_accuracy, 1), f"{share_text(chance, 1)} by chance"),
+        ]
+
+
+@dataclass(frozen=True, eq=False)
+class RegressionScores(_Scores):
+    rmse: float
+    #: The RMSE of always answering the mean of the training rows.
+    baseline: float
+    #: Of the scored rows' targets.
+    variance: float
+
+    @property
+    def r2(self) -> float:
+        """NaN if every scored row has the same target."""
+        return 1 - self.rmse**2 / self.variance if self.variance else np.nan
+
+    @property
+    def figures(self) -> list[Figure]:
+        return [
+            Figure("RMSE", score_text(self.rmse), f"{score_text(self.baseline)} by always saying the mean"),
+            Figure("R²", f"{self.r2:z.3f}" if self.variance else "–", "0 is the mean, 1 is perfect"),
+        ]
+
+
+Evaluation = ClassScores | RegressionScores
+
+
+def has_held_out(document: Document) -> bool:
+    dataset = document.dataset
+    return dataset is not None and len(dataset.held_out) > 0
+
+
+def evaluate(document: Document, held_out: bool | None = None) -> Evaluation:
+    """The scores of the tree that is showing: by default on the held-out rows, if there are any.
+
+    Training scores need no table, as the tree's own counts hold them.
+    """
+    tree = document.tree
+    if held_out is None:
+        held_out = has_held_out(document)
+    if not held_out:
+        rows, counts, errors, variance = int(tree.rows[0]), tree.counts.astype(np.int64), tree.errors, tree.impurity[0]
+    elif not has_held_out(document):
+        raise SplitlensError("No rows are held out.")
+    else:
+        chosen = document.data.held_out
+        y = document.data.y[chosen]
+        tally = tally_rows(tree, document.leaves()[chosen], y)
+        rows, counts, errors, variance = len(y), tally.counts, tally.errors, np.var(y - y[0])
+    if not tree.problem.regression:
+        return ClassScores(tree, held_out, rows, counts[tree.is_leaf])
+    rmse, baseline = (float(np.sqrt(error / rows)) for error in (errors[tree.is_leaf].sum(), errors[0]))
+    return RegressionScores(tree, held_out, rows, rmse, baseline, float(variance))
+
+
+def scores_text(scores: Evaluation) -> str:
+    """One line, such as "On 69 held-out rows: Accuracy 97.1% (43.5% by always saying Adelie); …"."""
+    figures = "; ".join(f"{figure.name} {figure.value} ({figure.beside})" for figure in scores.figures)
+    return f"On {scores.rows_text}: {figures}."
+
+
+def cell_rows(document: Document, held_out: bool, actual: int, predicted: int) -> Rows:
+    """The rows counted in one cell of the confusion matrix."""
+    rows = _scored_rows(document, held_out)
+    answers = document.tree.prediction[document.leaves()[rows]]
+    return rows[(document.data.y[rows] == actual) & (answers == predicted)]
+
+
+def fit_sample(document: Document, held_out: bool, most: int) -> tuple[Floats, Floats]:
+    """The predicted and the actual values of the scored rows, or of a random `most` of them."""
+    rows = _scored_rows(document, held_out)
+    if len(rows) > most:
+        rows = np.random.default_rng(0).choice(rows, most, replace=False)
+    return document.tree.prediction[document.leaves()[rows]], document.data.y[rows]
+
+
+def _scored_rows(document: Document, held_out: bool) -> Rows:
+    return document.data.held_out if held_out else document.data.training
+
+
+def _ratios(parts: NDArray[np.int64], wholes: NDArray[np.int64]) -> Floats:
+    return np.asarray(np.divide(parts, wholes, out=np.full(len(parts), np.nan), where=wholes > 0))
