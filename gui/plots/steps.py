@@ -1,0 +1,201 @@
+"""How a tree improves step by step: the impurity of its leaves, and its error."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QKeyEvent, QMouseEvent
+
+from splitlens.core.criteria import Floats
+from splitlens.core.document import Document
+from splitlens.core.formatting import score_text
+from splitlens.core.trees.words import share_text, split_text
+from splitlens.gui.plots.plot import Plot
+from splitlens.gui.store import Store
+from splitlens.gui.theme import theme
+from splitlens.gui.widgets.live import Live
+
+# Up to this many steps, each has a dot.
+_DOTTED = 40
+# A longer curve is drawn through its highest and lowest point in each of this many stretches.
+_STRETCHES = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    name: str
+    colour: str
+    #: At step 0, 1, ...
+    values: Floats
+
+
+class StepPlot(Plot):
+    """Curves up to the present step, and faintly on to steps that the user has come back from."""
+
+    def __init__(self, name: str, store: Store) -> None:
+        super().__init__(name)
+        self._store = store
+        self._document: Document | None = None
+        self._last = 0
+        self.curves: list[Curve] = []
+        self.chart = self.add_chart()
+        self.chart.getAxis("bottom").setHeight(32)
+        self.chart.getAxis("left").setStyle(hideOverlappingLabels=False)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAccessibleDescription("Click a step, or press Left or Right, to go to it.")
+        Live(self, self._refresh, store.changed, store.tallied, theme.changed, self.chart.vb.sigResized)
+
+    def measure(self, document: Document) -> tuple[str, list[Curve]]:
+        """The name of the quantity, and its curves."""
+        raise NotImplementedError
+
+    def value_text(self, value: float) -> str:
+        return score_text(value)
+
+    def read_out(self, chart: pg.PlotItem, x: float, y: float) -> str:
+        if not self._document:
+            return ""
+        step, plan = self._step_at(x), self._document.plan
+        what = split_text(plan, int(plan.splits[step - 1]))[:120] if step else "the root alone"
+        values = [f"{curve.name}: {self.value_text(curve.values[step])}" for curve in self.curves]
+        return "\n".join([f"Step {step:,}: {what}", *values])
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            step = self._step_at(self.chart.vb.mapSceneToView(self.mapToScene(event.position().toPoint())).x())
+            self._store.go(f"Go to step {step:,}", lambda _: step)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            self._store.go(*(("Step", _next) if event.key() == Qt.Key.Key_Right else ("Step back", _previous)))
+        else:
+            event.ignore()
+
+    def _step_at(self, x: float) -> int:
+        return min(max(round(x), 0), self._last)
+
+    def _refresh(self) -> None:
+        self.chart.clear()
+        if not (work := self._store.work):
+            self._document = None
+            return
+        document = self._document = work.document
+        quantity, self.curves = self.measure(document)
+        step = document.step
+        visited = max(entry.document.step for entry in work.history.entries if entry.document.plan is document.plan)
+        # The first few steps of a huge tree must not shrink to a dot.
+        self._last = min(visited, max(10 * step, 30), *(len(curve.values) - 1 for curve in self.curves))
+        right, top = max(self._last, 3), max(curve.values[: self._last + 1].max() for curve in self.curves) or 1
+        self.label_axes(self.chart, "step", quantity)
+        self.chart.setRange(xRange=(-0.04 * right, 1.05 * right), yRange=(-0.04 * top, 1.2 * top), padding=0)
+        across = _round_values(right, self.chart.vb.width() / 55, least=1)
+        self.chart.getAxis("bottom").setTicks([[(value, f"{value:,.0f}") for value in across]])
+        up = _round_values(1.15 * top, self.chart.vb.height() / 26)
+        self.chart.getAxis("left").setTicks([[(value, self.tick_text(value)) for value in up]])
+        for curve in self.curves:
+            self._draw(curve, step, self._last, theme.colours.faint, 1)
+            self._draw(curve, 0, step, curve.colour, 2)
+        self._write_values(step)
+
+    def tick_text(self, value: float) -> str:
+        return f"{value:,.6g}"
+
+    def _draw(self, curve: Curve, first: int, last: int, colour: str, width: int) -> None:
+        steps = first + _outline(curve.values[first : last + 1])
+        self.chart.addItem(
+            pg.PlotCurveItem(steps, curve.values[steps], pen=pg.mkPen(colour, width=width), antialias=True)
+        )
+        dots = steps if self._last <= _DOTTED else steps[-1:]
+        size = 4 + 2 * width
+        self.chart.addItem(
+            pg.ScatterPlotItem(dots, curve.values[dots], size=size, pen=None, brush=colour, useCache=False)
+        )
+
+    def _write_values(self, step: int) -> None:
+        """The present step's values first, then any others for which there is room."""
+        view, metrics = self.chart.vb, QFontMetricsF(theme.font(11))
+        taken: list[QRectF] = []
+        frame, several = view.sceneBoundingRect(), len(self.curves) > 1
+        for each in dict.fromkeys([step, *(range(step) if self._last <= _DOTTED and not several else [0])]):
+            for curve in sorted(self.curves, key=lambda curve: curve.values[each]):
+                text = f"{curve.name} " * (several and each == step) + self.value_text(curve.values[each])
+                point = view.mapViewToScene(QPointF(each, curve.values[each]))
+                area = QRectF(point.x() - 3, point.y() - 19, metrics.horizontalAdvance(text) + 5, 14)
+                area.moveRight(min(area.right(), frame.right()))
+                if each == step and taken:
+                    area.moveBottom(min(area.bottom(), taken[-1].top()))
+                    if area.top() < frame.top():
+                        area.moveTop(taken[-1].bottom() + 10)
+                if not any(area.intersects(other) for other in taken) and (each == step or not several):
+                    taken.append(area)
+                    item = pg.TextItem(text, curve.colour if several else theme.colours.text, anchor=(0, 0))
+                    item.setFont(theme.font(11, bold=each == step))
+                    item.textItem.document().setDocumentMargin(0)
+                    item.setPos(view.mapSceneToView(area.topLeft()))
+                    self.chart.addItem(item, ignoreBounds=True)
+
+
+class ImpurityPlot(StepPlot):
+    def __init__(self, store: Store) -> None:
+        super().__init__("Impurity by step", store)
+
+    def measure(self, document: Document) -> tuple[str, list[Curve]]:
+        criterion = document.problem.criterion
+        name = f"Weighted {criterion.impurity_name} of all leaves"
+        return criterion.impurity_title, [Curve(name, theme.colours.accent, document.plan.impurity_by_step)]
+
+
+class ErrorPlot(StepPlot):
+    def __init__(self, store: Store) -> None:
+        super().__init__("Error by step", store)
+
+    def measure(self, document: Document) -> tuple[str, list[Curve]]:
+        plan, held, colours = document.plan, self._store.held_out, theme.colours
+        parts = [("training", colours.accent, plan.errors, plan.rows[0])]
+        if held:
+            parts.append(("held-out", colours.danger, held.errors, held.rows[0]))
+            # The tally may be of a shorter plan than the document has by now.
+            if len(held.errors) < len(plan):
+                plan = plan.at(int(np.searchsorted(plan.nodes["first_child"][plan.splits], len(held.errors))))
+        power = 0.5 if plan.problem.regression else 1
+        return "RMSE" if plan.problem.regression else "Rows wrong", [
+            Curve(name, colour, np.maximum(plan.by_step(errors[: len(plan)]) / rows, 0) ** power)
+            for name, colour, errors, rows in parts
+        ]
+
+    @property
+    def _regression(self) -> bool:
+        return bool(self._document and self._document.problem.regression)
+
+    def value_text(self, value: float) -> str:
+        return score_text(value) if self._regression else share_text(value, 1)
+
+    def tick_text(self, value: float) -> str:
+        return super().tick_text(value) if self._regression else f"{100 * value:g}%"
+
+
+def _next(step: int) -> int:
+    return step + 1
+
+
+def _previous(step: int) -> int:
+    return step - 1
+
+
+def _round_values(top: float, room: float, least: float = 0) -> list[float]:
+    """Evenly spaced round numbers from 0 to `top`, with no more than `room` gaps."""
+    wanted = max(top / max(room, 2), least)
+    unit = 10.0 ** np.floor(np.log10(wanted))
+    gap = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= wanted)
+    return [float(gap * position) for position in range(int(top / gap) + 1)]
+
+
+def _outline(values: Floats) -> np.ndarray:
+    """The positions that a line must pass through to look as it would through them all."""
+    if len(values) <= 2 * _STRETCHES:
+        return np.arange(len(values))
+    edges = np.linspace(0, len(values), _STRETCHES + 1).astype(int).tolist()
+    extremes = [start + pick(values[start:stop]) for start, stop in pairwise(edges) for pick in (np.argmin, np.argmax)]
+    return np.unique([0, *extremes, len(values) - 1])
