@@ -1,8 +1,10 @@
 """A table as Splitlens holds it: named columns of numbers or category codes."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,11 +12,16 @@ from numpy.typing import NDArray
 from splitlens.core.errors import SplitlensError
 from splitlens.core.formatting import date_text, number_text
 
+if TYPE_CHECKING:
+    from splitlens.core.reading.options import Reading
+
 # The split search packs a row's number and its class into fixed bit fields.
 MAX_ROWS = 50_000_000
 MAX_CLASSES = 1_000
 
 LabelType = Literal["text", "integer", "number", "boolean"]
+
+_PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
 
 class Kind(StrEnum):
@@ -26,6 +33,27 @@ class Kind(StrEnum):
     @property
     def has_categories(self) -> bool:
         return self in (Kind.CATEGORICAL, Kind.ORDERED)
+
+
+@dataclass(frozen=True)
+class Notation:
+    """How a column's cells were written. Kept with a tree, it settles what a table to score leaves open."""
+
+    #: "." or ",", or "" where no cell had either.
+    decimal: str = ""
+    #: None unless the column has dates such as 03/04/2024.
+    day_first: bool | None = None
+    #: The texts that stand for a blank.
+    missing: tuple[str, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        """Only what differs from the defaults, so most columns give {}."""
+        data = {"decimal": self.decimal, "day_first": self.day_first, "missing": list(self.missing)}
+        return {key: value for key, value in data.items() if value not in ("", None, [])}
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> "Notation":
+        return cls(data.get("decimal", ""), data.get("day_first"), tuple(data.get("missing", ())))
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +73,13 @@ class Column:
     left_out: str = ""
     #: What the values were in Python, so that predictions of this column compare equal to it.
     label_type: LabelType = "text"
+    #: For a numeric column of few values, those that the source spelt its own way (1.0, $5).
+    spellings: Mapping[float, str] = field(default_factory=dict)
+    notation: Notation = Notation()
+    #: The cells fit both day orders, or both decimal marks, so `notation` is a guess.
+    ambiguous: bool = False
+    #: Those of the table's notices that are about this column.
+    notices: tuple[str, ...] = ()
 
     @property
     def blank(self) -> NDArray[np.bool_]:
@@ -54,12 +89,46 @@ class Column:
         """This column with each distinct value as a category, spelt as in the source."""
         if self.kind.has_categories:
             return self
-        import pandas as pd
+        codes, distinct = _ranks(self.values)
+        labels = tuple(map(self.value_text, distinct.tolist()))
+        # Python cannot read a date, or a number spelt `$5` or `1,5`, back from its label.
+        plain = self.kind is Kind.NUMERIC and all(map(_PLAIN_NUMBER.fullmatch, self.spellings.values()))
+        label_type = self.label_type if plain else "text"
+        return replace(
+            self, kind=Kind.CATEGORICAL, values=codes, categories=labels, label_type=label_type, spellings={}
+        )
 
-        codes, distinct = pd.factorize(self.values, sort=True)
-        spell = date_text if self.kind is Kind.DATE else number_text
-        labels = tuple(spell(value) for value in distinct.tolist())
-        return replace(self, kind=Kind.CATEGORICAL, values=codes.astype(np.int32), categories=labels)
+    def value_text(self, value: float) -> str:
+        """One of `values` as the user would write it, or "" for a blank."""
+        if self.kind.has_categories:
+            return self.categories[int(value)] if value >= 0 else ""
+        if value != value:
+            return ""
+        if self.kind is Kind.DATE:
+            return date_text(value)
+        if value in self.spellings:
+            return self.spellings[value]
+        return str(int(value)) if self.label_type == "integer" else number_text(value)
+
+    def cell_text(self, row: int) -> str:
+        return self.value_text(self.values[row].item())
+
+
+def _ranks(values: NDArray[np.float64]) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
+    """Each value's position among the sorted distinct values (-1 for a blank), and those values."""
+    low, high = (values.min(), values.max()) if len(values) else (np.nan, np.nan)
+    if -MAX_CLASSES <= low <= high <= MAX_CLASSES:
+        whole = values.astype(np.int32)
+        if (whole == values).all():
+            # Classes are usually a few whole numbers, which need no hashing.
+            whole -= int(low)
+            present = np.ones(int(high - low) + 1, dtype=bool) if high - low < 2 else np.bincount(whole) > 0
+            codes = whole if present.all() else (np.cumsum(present, dtype=np.int32) - 1)[whole]
+            return codes, np.flatnonzero(present) + low
+    import pandas as pd  # Slow to load, and the window imports this module at start-up.
+
+    positions, distinct = pd.factorize(values, sort=True)
+    return positions.astype(np.int32), distinct
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +139,8 @@ class Table:
     target: str
     #: What the reader decided that the user should know, a sentence each.
     notices: tuple[str, ...] = field(default=())
+    #: How a file or pasted text was read; None for a DataFrame and for a typed or edited table.
+    reading: "Reading | None" = None
 
     @property
     def rows(self) -> int:

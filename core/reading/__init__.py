@@ -1,37 +1,48 @@
-"""Files, pasted cells and DataFrames as tables."""
+"""Files, pasted cells and DataFrames as tables.
 
-from dataclasses import dataclass
-from pathlib import Path
+Each format's reader gives a `Grid` of cells, `columns` decides what the cells mean, and `roles` what
+each column is for.
+"""
 
-import numpy as np
-import pandas as pd
+from splitlens.core.reading.conforming import conform, source_cells
+from splitlens.core.reading.editing import (
+    add_column,
+    add_row,
+    blank_table,
+    remove_column,
+    remove_rows,
+    rename_column,
+    retype,
+    set_cell,
+)
+from splitlens.core.reading.frames import table_to_frame
+from splitlens.core.reading.opening import open_table, read_table, reread, table_from_frame, table_from_text
+from splitlens.core.reading.options import SEPARATORS, Reading, ReadOptions
+from splitlens.core.reading.records import table_from_record, table_record
+from splitlens.core.reading.summary import Summary, summarize
 
-from splitlens.core.table import Column, Kind, Table
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    pass
-
-
-def table_from_frame(frame, name="table"):
-    columns = []
-    for label, series in frame.items():
-        if series.dtype.kind in "iuf":
-            values = np.ascontiguousarray(series.to_numpy(np.float64, na_value=np.nan))
-            label_type = "number" if series.dtype.kind == "f" else "integer"
-            columns.append(Column(str(label), Kind.NUMERIC, values, label_type=label_type))
-        else:
-            codes, labels = pd.factorize(series, sort=True)
-            label_type = "boolean" if series.dtype.kind == "b" else "text"
-            texts = tuple(map(str, labels))
-            columns.append(Column(str(label), Kind.CATEGORICAL, codes.astype(np.int32), texts, "", label_type))
-    return Table(name, tuple(columns), columns[-1].name)
-
-
-def read_table(path):
-    return pd.read_csv(path)
-
-
-def open_table(path, options=None, progress=None):
-    return table_from_frame(read_table(path), Path(path).stem)
+__all__ = [
+    "SEPARATORS",
+    "ReadOptions",
+    "Reading",
+    "Summary",
+    "add_column",
+    "add_row",
+    "blank_table",
+    "conform",
+    "open_table",
+    "read_table",
+    "remove_column",
+    "remove_rows",
+    "rename_column",
+    "reread",
+    "retype",
+    "set_cell",
+    "source_cells",
+    "summarize",
+    "table_from_frame",
+    "table_from_record",
+    "table_from_text",
+    "table_record",
+    "table_to_frame",
+]

@@ -1,0 +1,249 @@
+"""What a column's cells mean: numbers, dates or categories, and which of them are blank."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from splitlens.core.errors import SplitlensError
+from splitlens.core.formatting import count_text, date_text, number_text
+from splitlens.core.reading import labels, markers
+from splitlens.core.reading.arrays import Floats, Mask, among, as_strings, as_texts, matches, spread
+from splitlens.core.reading.cells import EXACT_LIMIT, Cells
+from splitlens.core.reading.dates import CLOCK_TIME, dates_from_numbers, read_dates
+from splitlens.core.reading.numerals import read_numbers
+from splitlens.core.table import MAX_CLASSES, Column, Kind, Notation
+
+_NAMED = 3
+_GLANCE = 1_000
+# A column of no more different numbers than this may well be codes.
+_FEW_NUMBERS = 10
+_MOST_MARKERS = 20
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What is settled about a column before its cells are looked at."""
+
+    kind: Kind | None = None
+    #: Categories that come first, in this order, and are never taken for blanks.
+    levels: tuple[str, ...] = ()
+    #: Texts that are blank, whatever the column holds.
+    missing: tuple[str, ...] = ()
+    usual_markers: bool = True
+    decimal: str | None = None
+    day_first: bool | None = None
+    #: What to assume where the cells leave the notation open.
+    likely: Notation = Notation()
+    #: `likely.decimal` has evidence behind it, so that assuming it needs no notice.
+    sure_of_decimal: bool = False
+    #: The source declares its labels, so no two of them are the same.
+    literal: bool = False
+    #: A cell that does not fit `kind` is an error rather than a blank.
+    strict: bool = False
+
+
+def read_column(name: str, cells: Cells, rules: Rules) -> Column:
+    """`cells` must be trimmed."""
+    if rules.kind and rules.kind.has_categories:
+        cells = cells.all_text()
+    cells, missing, notices = _without_markers(name, cells, rules)
+    column = None
+    if not (rules.kind and rules.kind.has_categories):
+        column = _as_values(name, cells, rules, notices)
+    column = column or _as_labels(name, cells.all_text(), rules, notices)
+    notation = replace(column.notation, missing=(*missing, *column.notation.missing))
+    return replace(column, notation=notation, notices=tuple(notices))
+
+
+def _without_markers(name: str, cells: Cells, rules: Rules) -> tuple[Cells, tuple[str, ...], list[str]]:
+    if not len(cells.texts) and not rules.missing:
+        return cells, (), []
+    notices = []
+    blank = markers.is_marker(cells.texts) & rules.usual_markers
+    if rules.levels:
+        blank &= ~among(cells.texts, rules.levels)
+    elif blank.any() and not rules.strict and "NA" not in rules.missing and markers.na_is_a_code(cells.texts):
+        blank &= ~among(cells.texts, ["NA"])
+        notices.append(f"{name}: NA is read as a label, like the codes beside it, and not as a blank.")
+    found = as_strings(cells.texts.filter(blank))
+    if rules.missing:
+        blank |= labels.match_labels(cells.texts, rules.missing) >= 0
+        blank &= ~among(cells.texts, set(rules.levels) - set(rules.missing))
+    return cells.without(blank), tuple(dict.fromkeys((*rules.missing, *found))), notices
+
+
+def _as_values(name: str, cells: Cells, rules: Rules, notices: list[str]) -> Column | None:
+    """The column as numbers or dates, or None if it is better read as categories."""
+    if not len(cells.texts) and rules.kind is not Kind.DATE and not rules.missing:
+        values = np.full(len(cells), np.nan) if cells.numbers is None else cells.numbers
+        return _numeric(name, values, {})
+    if not rules.kind and cells.numbers is None and _plainly_labels(cells):
+        return None
+    column = None
+    if rules.kind is not Kind.DATE:
+        column = _as_numbers(name, cells, rules, notices)
+    return column or _as_dates(name, cells, rules, notices)
+
+
+def _plainly_labels(cells: Cells) -> bool:
+    """Words without digits, codes such as 007, or many texts of which a sample has few values."""
+    texts = cells.texts
+    if len(texts) > _GLANCE:
+        sample = texts.take(np.linspace(0, len(texts) - 1, _GLANCE).astype(np.intp))
+        if np.mean(np.isnan(read_numbers(sample).values) & np.isnan(read_dates(sample).values)) > 0.9:
+            return True
+    if len(texts) and not matches(texts, r"(?i).*\pN.*|[-+]?inf").any():
+        return True
+    return bool(matches(texts, r"0\d+").any() and matches(texts, r"\d+").all())
+
+
+def _as_numbers(name: str, cells: Cells, rules: Rules, notices: list[str]) -> Column | None:
+    read = read_numbers(cells.texts, rules.decimal, rules.likely.decimal or ".")
+    values = _per_row(cells, read.values, cells.numbers)
+    blanked = _blank_strays(name, cells, read.values, values, "number", rules, notices)
+    if blanked is None:
+        return None
+    if merged := _merged_integers(cells, read.values):
+        if not rules.kind:
+            notices.append(f"{name}: {merged} are too long to tell apart as numbers, so it is read as ordered labels.")
+            codes, categories = labels.in_natural_order(cells.without(np.isnan(read.values)).all_text())
+            return Column(name, Kind.ORDERED, codes, categories, notation=Notation(missing=blanked))
+        notices.append(f"{name}: {merged} are too long to tell apart as numbers, and count as equal.")
+    if rules.missing:
+        sentinels = read_numbers(as_texts(rules.missing), likely=read.decimal or ".").values
+        values = np.where(np.isin(values, sentinels), np.nan, values)
+    if read.unit:
+        notices.append(f"{name}: read as numbers, without the unit {read.unit!r}.")
+    ambiguous = bool(read.ambiguous) and not rules.sure_of_decimal
+    if ambiguous:
+        taken = number_text(read.values[among(cells.texts, [read.ambiguous])][0])
+        notices.append(f"{name}: {read.ambiguous!r} is read as {taken}. If that is wrong, set the decimal mark.")
+    column = _numeric(name, values, _spellings(cells, read.values))
+    return replace(column, notation=Notation(read.decimal, missing=blanked), ambiguous=ambiguous)
+
+
+def _numeric(name: str, values: Floats, spellings: dict[float, str]) -> Column:
+    # The first rows nearly always settle it, which spares a pass over a continuous column.
+    whole = not spellings and not any(
+        ((np.floor(part) < part) | (np.abs(part) >= EXACT_LIMIT)).any() for part in (values[:_GLANCE], values)
+    )
+    return Column(name, Kind.NUMERIC, values, label_type="integer" if whole else "number", spellings=spellings)
+
+
+def _spellings(cells: Cells, per_text: Floats) -> dict[float, str]:
+    if len(per_text) > MAX_CLASSES:
+        return {}
+    # The commonest spelling of a value comes last, and so stays.
+    order = np.argsort(cells.counts, kind="stable")
+    spelt = dict(zip(per_text[order].tolist(), as_strings(cells.texts.take(order)), strict=True))
+    return {value: text for value, text in spelt.items() if np.isfinite(value) and text != number_text(value)}
+
+
+def _merged_integers(cells: Cells, per_text: Floats) -> str:
+    """Two different whole numbers that are one float64, in words, or ""."""
+    large = np.flatnonzero(np.abs(per_text) >= EXACT_LIMIT)
+    large = large[matches(cells.texts.take(large), r"-?[1-9]\d*")]
+    large = large[np.argsort(per_text[large], kind="stable")]
+    same = np.flatnonzero(per_text[large][1:] == per_text[large][:-1])
+    return " and ".join(as_strings(cells.texts.take(large[same[0] : same[0] + 2]))) if len(same) else ""
+
+
+def _as_dates(name: str, cells: Cells, rules: Rules, notices: list[str]) -> Column | None:
+    read = read_dates(cells.texts, rules.day_first, rules.likely.day_first)
+    per_text, from_numbers = read.values, None
+    if rules.kind:
+        per_text = np.where(np.isnan(per_text), dates_from_numbers(read_numbers(cells.texts).values), per_text)
+        if cells.numbers is not None:
+            from_numbers = dates_from_numbers(cells.numbers)
+    if cells.numbers is not None and (from_numbers is None or (np.isnan(from_numbers) > cells.empty).any()):
+        return _as_dates(name, cells.all_text(), rules, notices)
+    values = _per_row(cells, per_text, from_numbers)
+    if not rules.kind and np.isnan(per_text).any() and matches(cells.texts, CLOCK_TIME).all():
+        return None
+    blanked = _blank_strays(name, cells, per_text, values, "date", rules, notices)
+    if blanked is None:
+        return None
+    if read.ambiguous:
+        taken = date_text(per_text[among(cells.texts, [read.ambiguous])][0])
+        order = "day first" if read.day_first else "month first"
+        notices.append(
+            f"{name}: the order of day and month is ambiguous; {read.ambiguous!r} is read {order}, as {taken}. "
+            "If that is wrong, set the date order."
+        )
+    notation = Notation(day_first=read.day_first, missing=blanked)
+    return Column(name, Kind.DATE, values, notation=notation, ambiguous=bool(read.ambiguous))
+
+
+def _per_row(cells: Cells, per_text: Floats, others: Floats | None) -> Floats:
+    if others is not None and np.isnan(per_text).all():
+        return others
+    values = spread(per_text, cells.codes, np.nan)
+    return values if others is None else np.where(cells.codes < 0, others, values)
+
+
+def _blank_strays(
+    name: str, cells: Cells, per_text: Floats, values: Floats, noun: str, rules: Rules, notices: list[str]
+) -> tuple[str, ...] | None:
+    """The texts that are no `noun` and become blanks, or None if they make the column categories."""
+    unread = np.isnan(per_text)
+    if not unread.any():
+        return ()
+    strays = unread & ~(markers.is_placeholder(cells.texts) & rules.usual_markers)
+    stray_rows, value_rows = int(cells.counts[strays].sum()), int(np.count_nonzero(~np.isnan(values)))
+    if not value_rows and not rules.kind:
+        return None
+    if stray_rows:
+        named = _named_cells(cells, strays)
+        if rules.strict or not value_rows:
+            raise SplitlensError(f"The column {name!r} should hold {noun}s, but has {named}.")
+        cells_are = f"{count_text(stray_rows, 'cell')} with no {noun}"
+        if not rules.kind and not (rules.usual_markers and _are_slips(cells.counts[strays], values, value_rows)):
+            if stray_rows <= value_rows:
+                notices.append(f"{name}: read as categories, since it has {cells_are} ({named}).")
+            return None
+        notices.append(f"{name}: {cells_are} read as blank ({named}).")
+    return as_strings(cells.texts.filter(unread)[:_MOST_MARKERS])
+
+
+def _are_slips(counts: np.ndarray, values: Floats, value_rows: int) -> bool:
+    """Whether words held by `counts` rows are slips among values, rather than labels such as 5more."""
+    stray_rows = int(counts.sum())
+    if stray_rows == 1:
+        return value_rows >= 3
+    sample = values[~np.isnan(values)][:: max(1, value_rows // 10_000)]
+    if len(np.unique(sample)) <= _FEW_NUMBERS:
+        return 100 * stray_rows <= value_rows or (counts.max() <= 2 and 4 * stray_rows <= value_rows)
+    return 9 * stray_rows <= value_rows or (len(counts) <= _NAMED and stray_rows < value_rows)
+
+
+def _named_cells(cells: Cells, texts: Mask) -> str:
+    rows = np.flatnonzero(spread(texts, cells.codes, False))
+    _, firsts = np.unique(cells.codes[rows], return_index=True)
+    named = [f"{shortened(cells.text(row))!r} in row {row + 1}" for row in np.sort(rows[firsts])[:_NAMED]]
+    return ", ".join(named) + ", …" * (len(rows) > len(named))
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= 40 else text[:39] + "…"
+
+
+def _as_labels(name: str, cells: Cells, rules: Rules, notices: list[str]) -> Column:
+    if not rules.literal and not rules.levels:
+        cells, merged, apart = labels.merge_spellings(cells)
+        if merged:
+            notices.append(f"{name}: labels that differ only in case or spacing count as one ({_groups(merged)}).")
+        if apart:
+            notices.append(f"{name}: codes that differ only in case are kept apart ({_groups(apart)}).")
+    if rules.levels:
+        codes, categories = labels.in_known_order(cells, rules.levels)
+        if (others := categories[len(rules.levels) :]) and not rules.strict:
+            notices.append(f"{name}: the order given leaves out {_groups([list(others)])}, placed last.")
+    else:
+        codes, categories = labels.in_natural_order(cells)
+    times = not rules.kind and len(categories) > 2 and matches(cells.texts, CLOCK_TIME).all()
+    return Column(name, rules.kind or (Kind.ORDERED if times else Kind.CATEGORICAL), codes, categories)
+
+
+def _groups(groups: list[list[str]]) -> str:
+    shown = (" and ".join(repr(shortened(text)) for text in group[:_NAMED]) for group in groups[:_NAMED])
+    return "; ".join(shown) + "; …" * (len(groups) > _NAMED or any(len(group) > _NAMED for group in groups))

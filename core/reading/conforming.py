@@ -1,0 +1,140 @@
+"""Reading a table to score as the table that grew the tree was read."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Protocol
+
+import pandas as pd
+import pyarrow as pa
+
+from splitlens.core.errors import SplitlensError
+from splitlens.core.files import PathLike
+from splitlens.core.progress import Progress
+from splitlens.core.reading.arrays import as_texts
+from splitlens.core.reading.cells import Cells
+from splitlens.core.reading.columns import Rules, read_column
+from splitlens.core.reading.formats import file_grid, reading_errors, table_name
+from splitlens.core.reading.frames import series_column
+from splitlens.core.reading.grid import Grid, Request
+from splitlens.core.reading.labels import match_labels
+from splitlens.core.reading.opening import GUESS, frame_names, grid_table
+from splitlens.core.reading.options import ReadOptions
+from splitlens.core.table import Column, Kind, Notation, Table
+from splitlens.core.threads import side_by_side
+
+
+class Trained(Protocol):
+    """A column as training read it. If it also has a `notation`, that settles ambiguous cells."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def kind(self) -> Kind: ...
+    @property
+    def categories(self) -> Sequence[str]: ...
+
+
+def conform(
+    source: PathLike | pd.DataFrame | Table,
+    features: Sequence[Trained],
+    options: ReadOptions = GUESS,
+    progress: Progress | None = None,
+) -> Table:
+    """The table with each of `features` under its trained name, kind and categories; unseen ones follow.
+
+    The other columns of a file or a Table come along unchanged; those of a DataFrame are left behind.
+    A Table has lost what its own reading took for blank, so give the path where there is one.
+    """
+    request = _request(features, options, progress)
+    if isinstance(source, Table):
+        grid = Grid({column.name: column for column in source.columns})
+        found = _found(list(grid.columns), features, source.name)
+        settled = _conformed(grid, found, options)
+        target = settled[source.target].name if source.target in settled else source.target
+        columns = tuple(settled.get(column.name, column) for column in source.columns)
+        return replace(source, columns=columns, target=target)
+    if isinstance(source, pd.DataFrame):
+        names, _ = frame_names(source)
+        found = _found(names, features, "The DataFrame")
+        labels = dict(zip(names, source.columns, strict=True))
+        unique = source.columns.is_unique
+        picked = {name: source[labels[name]] if unique else source.iloc[:, names.index(name)] for name in found}
+        grid = Grid({name: series_column(name, series) for name, series in picked.items()})
+        columns = tuple(_conformed(grid, found, options).values())
+        notices = tuple(notice for column in columns for notice in column.notices)
+        return Table("table", columns, columns[-1].name if columns else "", notices)
+    path = Path(source)
+    with reading_errors(path.name):
+        grid = file_grid(path, request)
+    settled = _conformed(grid, _found(list(grid.columns), features, path.name), options)
+    grid.target = None
+    with reading_errors(path.name):
+        return grid_table(grid, table_name(path), request, settled)
+
+
+def source_cells(path: PathLike, features: Sequence[Trained], options: ReadOptions = GUESS) -> Any:
+    """The rows that `conform` gives for a file, as an Arrow table of the cells' own texts, null if empty."""
+    with reading_errors(Path(path).name):
+        grid = file_grid(Path(path), replace(_request(features, options, None), as_text=None))
+    texts = {}
+    for name, source in grid.columns.items():
+        cells = source.all_text() if isinstance(source, Cells) else Cells.of_column(source.as_categories())
+        texts[name] = cells.texts.take(pa.array(cells.codes, mask=cells.codes < 0))
+    return pa.table(texts)
+
+
+def _request(features: Sequence[Trained], options: ReadOptions, progress: Progress | None) -> Request:
+    labelled = frozenset(feature.name for feature in features if feature.kind.has_categories)
+    return Request(options, progress or Progress(), None, tuple(feature.name for feature in features), labelled)
+
+
+def _found(names: list[str], features: Sequence[Trained], table: str) -> dict[str, Trained]:
+    """The feature that each needed column holds. A name may differ in case or spacing."""
+    present = set(names)
+    found = {feature.name: feature for feature in features if feature.name in present}
+    if absent := [feature for feature in features if feature.name not in present]:
+        spare = [name for name in names if name not in found]
+        positions = match_labels(as_texts([feature.name for feature in absent]), spare)
+        found |= {
+            spare[position]: feature for position, feature in zip(positions, absent, strict=True) if position >= 0
+        }
+        have = {feature.name for feature in found.values()}
+        if missing := [repr(feature.name) for feature in absent if feature.name not in have]:
+            raise SplitlensError(f"{table} has no column named {' or '.join(missing)}, which the tree needs.")
+    return found
+
+
+def _conformed(grid: Grid, found: dict[str, Trained], options: ReadOptions) -> dict[str, Column]:
+    shared = grid.shared_rules(options)
+
+    def column(name: str) -> Column:
+        return conformed_column(grid.columns[name], found[name], grid.rules(name, shared, options))
+
+    work = sum(len(source) for source in map(grid.columns.get, found) if isinstance(source, Cells))
+    return dict(zip(found, side_by_side(column, list(found), work), strict=True))
+
+
+def conformed_column(source: Column | Cells, feature: Trained, rules: Rules) -> Column:
+    trained: Notation = getattr(feature, "notation", Notation())
+    missing = (*rules.missing, *(text for text in trained.missing if text not in feature.categories))
+    if isinstance(source, Column):
+        same = source.kind is feature.kind and source.categories == tuple(feature.categories)
+        if same and not any(map(str.isdecimal, "".join(missing))):
+            return source if source.name == feature.name else replace(source, name=feature.name)
+        if source.kind is Kind.DATE and feature.kind is Kind.NUMERIC and not source.blank.all():
+            raise SplitlensError(f"The column {feature.name!r} should hold numbers, but has dates.")
+        source = Cells.of_column(source.as_categories() if feature.kind.has_categories else source)
+    # What this table shows of its own notation counts for more than how the other one was written.
+    decimal = rules.likely.decimal if rules.sure_of_decimal else trained.decimal or rules.likely.decimal
+    day_first = rules.likely.day_first if trained.day_first is None else trained.day_first
+    rules = replace(
+        rules,
+        kind=feature.kind,
+        levels=tuple(feature.categories),
+        missing=missing,
+        likely=Notation(decimal, day_first),
+        sure_of_decimal=rules.sure_of_decimal or bool(trained.decimal),
+        strict=True,
+    )
+    return read_column(feature.name, source, rules)

@@ -1,0 +1,135 @@
+"""Dates as people write them, in seconds since 1970. A time with a zone is moved to UTC."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from splitlens.core.formatting import DAY
+from splitlens.core.reading.arrays import (
+    Floats,
+    Mask,
+    Texts,
+    as_numpy,
+    as_texts,
+    floats,
+    matches,
+    parts,
+    plain_forms,
+    positions_in,
+)
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_NAME = (
+    "(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+)
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
+_YEAR = r"(?P<year>\d{4}|\d\d)"
+_TIME = (
+    r"(?:(?:t|,? +)(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
+    r" ?(?:z|utc|gmt)?(?:(?P<zone>[-+]\d\d):?(?P<zone_minute>\d\d)?)?)?"
+)
+_FIXED_ORDER = (
+    r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
+    rf"{_WEEKDAY}{_DAY}[-/ ]?{_NAME}[-/, ]*{_YEAR}",
+    rf"{_WEEKDAY}{_NAME}[-/ ]{_DAY}[-/, ]+{_YEAR}",
+    r"(?P<year>(?:19|20)\d\d)-(?P<month>\d\d)",
+    rf"{_NAME}[- ](?P<year>\d{{4}})",
+)
+_EITHER_ORDER = rf"(?P<day>\d\d?)[-/.](?P<month>\d\d?)[-/.]{_YEAR}"
+_VERSION = r"\d\.\d\d?\.\d\d|\d\d\.\d\.\d\d"
+# Two-digit years from here on are in the 1900s, as in POSIX.
+_CENTURY_PIVOT = 69
+# 1970-01-01 as a spreadsheet's day number.
+_SERIAL_EPOCH = 25_569
+
+CLOCK_TIME = r"[0-2]?\d:[0-5]\d(?::[0-5]\d)?|[0-2]\d\.[0-5]\d\.[0-5]\d"
+
+
+@dataclass(frozen=True)
+class Dates:
+    #: For each text, its seconds or NaN.
+    values: Floats
+    #: The order that was used, or None if no text needed one.
+    day_first: bool | None = None
+    #: A text that would be another date in the other order, where nothing shows which is meant.
+    ambiguous: str = ""
+
+
+def read_dates(texts: Texts, day_first: bool | None = None, likely: bool | None = None) -> Dates:
+    """Use the `day_first` order if given, else the one in which most texts are dates, else `likely`."""
+    values = np.full(len(texts), np.nan)
+    lowered = pc.utf8_lower(plain_forms(texts))
+    pending = matches(lowered, r".*\d.*[-/. a-z].*\d.*|[a-z].*\d{4}") & ~matches(lowered, _VERSION)
+    for pattern in _FIXED_ORDER:
+        if pending.any():
+            rows, part = _taken(lowered, pending, pattern)
+            values[rows] = _seconds(part)
+    if not pending.any():
+        return Dates(values)
+    rows, part = _taken(lowered, pending, _EITHER_ORDER)
+    read = {True: _seconds(part), False: _seconds(part | {"day": part["month"], "month": part["day"]})}
+    lead = int(np.isnan(read[False]).sum()) - int(np.isnan(read[True]).sum())
+    if np.isnan(read[True]).all() and not lead:
+        return Dates(values)
+    # Nobody writes the month first with points.
+    with_points = bool(matches(lowered.filter(rows), r"\d+\..*").all())
+    guessed = day_first is None and not lead and not with_points
+    if day_first is None:
+        day_first = lead > 0 if lead else with_points or bool(likely)
+    values[rows] = read[day_first]
+    differing = np.flatnonzero(rows)[np.abs(read[True] - read[False]) > 0]
+    return Dates(values, day_first, texts[differing[0]].as_py() if guessed and len(differing) else "")
+
+
+def _taken(texts: Texts, pending: Mask, pattern: str) -> tuple[Mask, dict[str, Texts]]:
+    """The pending texts that `pattern` matches, which then are pending no more, and their parts."""
+    rows = pending.copy()
+    rows[pending], part = parts(texts.filter(pending), pattern + _TIME)
+    pending &= ~rows
+    return rows, part
+
+
+def _seconds(part: dict[str, Texts]) -> Floats:
+    def number(name: str) -> Floats:
+        return np.nan_to_num(floats(pc.if_else(pc.equal(part[name], ""), None, part[name])))
+
+    year = number("year")
+    year += np.where(as_numpy(pc.utf8_length(part["year"])) > 2, 0, np.where(year < _CENTURY_PIVOT, 2000, 1900))
+    try:
+        month = number("month")
+    except pa.ArrowInvalid:
+        month = positions_in(pc.utf8_slice_codeunits(part["month"], 0, 3), as_texts(_MONTHS)) + 1.0
+    hour, minute, second = number("hour"), number("minute"), number("second")
+    valid = (hour <= 24) & (minute < 60) & (second < 61)
+    hour = np.where(matches(part["half"], ""), hour, hour % 12 + 12 * matches(part["half"], "pm"))
+    zone = number("zone") * 60 + np.copysign(number("zone_minute"), number("zone"))
+    midnight = _midnight(year, month, number("day") if "day" in part else np.ones(len(year)))
+    return np.where(valid, midnight + hour * 3600 + (minute - zone) * 60 + second, np.nan)
+
+
+def _midnight(year: Floats, month: Floats, day: Floats) -> Floats:
+    months = ((year - 1970) * 12 + month - 1).astype(np.int64).astype("datetime64[M]")
+    days = months.astype("datetime64[D]") + (day - 1).astype(np.int64)
+    valid = (year >= 1) & (month >= 1) & (month <= 12) & (days.astype("datetime64[M]") == months)
+    return np.where(valid, days.astype(np.int64) * float(DAY), np.nan)
+
+
+def dates_from_numbers(numbers: Floats) -> Floats:
+    """Numbers said to be dates, by their size: years, spreadsheet days, 20240131, or Unix time."""
+    known = np.where(np.abs(numbers) < 1e14, numbers, 0)
+    seconds = np.select(
+        [known < 1000, known < 3000, known < 1e6, known < 1e8, known < 1e11],
+        [
+            np.nan,
+            _midnight(known // 1 % 10_000, np.ones(len(known)), np.ones(len(known))),
+            np.round((known - _SERIAL_EPOCH) * DAY),
+            _midnight(known // 10_000 % 10_000, known // 100 % 100, known % 100),
+            known,
+        ],
+        known / 1000,
+    )
+    return np.asarray(seconds, np.float64)

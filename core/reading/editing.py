@@ -1,0 +1,138 @@
+"""Changes to a table, each giving a new one. An edited table no longer stands for its file."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from splitlens.core.errors import SplitlensError
+from splitlens.core.reading import roles
+from splitlens.core.reading.arrays import as_texts
+from splitlens.core.reading.cells import Cells
+from splitlens.core.reading.columns import Rules, read_column
+from splitlens.core.reading.conforming import conformed_column
+from splitlens.core.reading.grid import unique_names
+from splitlens.core.reading.labels import in_natural_order
+from splitlens.core.reading.opening import reinterpreted
+from splitlens.core.table import Column, Kind, Table
+
+
+def blank_table(rows: int = 8, names: Sequence[str] = ("feature 1", "feature 2", "class")) -> Table:
+    """A table to type into. A column takes its kind from the first value that it is given."""
+    return Table("new table", tuple(_blank_column(name, rows) for name in names), names[-1])
+
+
+def _blank_column(name: str, rows: int) -> Column:
+    return Column(name, Kind.NUMERIC, np.full(rows, np.nan), left_out=roles.EMPTY, label_type="number")
+
+
+def retype(table: Table, name: str, kind: Kind, levels: Sequence[str] = (), missing: Sequence[str] = ()) -> Table:
+    """Give a column another kind, order of `levels` or more `missing` markers, from its present values.
+
+    For a table that has a `reading`, `reread` is better: it can also bring back what was read as blank.
+    """
+    old = table.column(name)
+    rules = Rules(kind, tuple(levels), tuple(missing), likely=old.notation)
+    new = reinterpreted(old, rules)
+    markers = tuple(dict.fromkeys((*old.notation.missing, *new.notation.missing)))
+    return _with_column(table, old, replace(new, notation=replace(new.notation, missing=markers)))
+
+
+def set_cell(table: Table, row: int, name: str, text: str) -> Table:
+    """Raises a `SplitlensError` for a word among numbers or dates, rather than change the column's kind."""
+    old = table.column(name)
+    typed = Cells.of_texts(as_texts([text])).trimmed()
+    only_value = np.delete(old.blank, row).all()
+    # A blank column is numeric only for want of anything better; any other kind was chosen.
+    if only_value and (old.kind is Kind.NUMERIC or not old.blank[row]) and old.kind is not Kind.ORDERED:
+        cell = read_column(name, typed, Rules(likely=old.notation))
+        values = np.full(table.rows, -1 if cell.kind.has_categories else np.nan, cell.values.dtype)
+        values[row] = cell.values[0]
+        return _with_column(table, old, replace(cell, values=values))
+    try:
+        cell = conformed_column(typed, old, Rules())
+    except SplitlensError:
+        noun = "date" if old.kind is Kind.DATE else "number"
+        raise SplitlensError(f"{text!r} is not a {noun}. To type labels, make {name} a category first.") from None
+    values = old.values.copy()
+    values[row] = cell.values[0]
+    label_type = old.label_type
+    if cell.categories != old.categories:
+        label_type = "text"
+    elif label_type == "integer" and old.kind is Kind.NUMERIC and cell.label_type != "integer":
+        label_type = "number"
+    new = replace(old, values=values, categories=cell.categories, label_type=label_type, notices=())
+    return _with_column(table, old, _tidied(new))
+
+
+def _tidied(column: Column) -> Column:
+    """With the categories that are in use, in natural order."""
+    if column.kind is not Kind.CATEGORICAL:
+        return column
+    codes, categories = in_natural_order(Cells.of_column(column).take(slice(None)))
+    return replace(column, values=codes, categories=categories)
+
+
+def add_row(table: Table, position: int | None = None) -> Table:
+    """A blank row before `position`, or at the end."""
+    at = table.rows if position is None else position
+    columns = (
+        replace(column, values=np.insert(column.values, at, -1 if column.kind.has_categories else np.nan))
+        for column in table.columns
+    )
+    return _edited(table, columns)
+
+
+def remove_rows(table: Table, rows: Iterable[int]) -> Table:
+    gone = sorted(set(rows))
+    if len(gone) >= table.rows:
+        raise SplitlensError("A table needs at least one row.")
+    return _edited(table, (_tidied(replace(column, values=np.delete(column.values, gone))) for column in table.columns))
+
+
+def add_column(table: Table, name: str = "", position: int | None = None) -> Table:
+    """A blank column before `position`, or at the end."""
+    columns = list(table.columns)
+    name = _free_name(table, name) if name else unique_names([column.name for column in columns] + [""])[0][-1]
+    columns.insert(len(columns) if position is None else position, _blank_column(name, table.rows))
+    return _edited(table, columns)
+
+
+def remove_column(table: Table, name: str) -> Table:
+    gone = table.column(name)
+    columns = [column for column in table.columns if column is not gone]
+    if len(columns) < 2:
+        raise SplitlensError("A table needs a target and at least one feature.")
+    return _edited(replace(table, target=roles.guess_target(columns)) if name == table.target else table, columns)
+
+
+def rename_column(table: Table, name: str, new_name: str) -> Table:
+    old = table.column(name)
+    if new_name.strip() == name:
+        return table
+    new = replace(old, name=_free_name(table, new_name), notices=())
+    return _with_column(replace(table, target=new.name) if name == table.target else table, old, new)
+
+
+def _free_name(table: Table, name: str) -> str:
+    name = " ".join(name.split())
+    if not name:
+        raise SplitlensError("A column needs a name.")
+    if any(column.name == name for column in table.columns):
+        raise SplitlensError(f"There is already a column named {name!r}.")
+    return name
+
+
+def _with_column(table: Table, old: Column, new: Column) -> Table:
+    # A role that the file declared outlasts an edit; a guessed one is guessed again.
+    declared = old.left_out and old.left_out != roles.reason_to_leave_out(old)
+    new = replace(new, left_out=old.left_out if declared else roles.reason_to_leave_out(new))
+    return _edited(table, (new if column is old else column for column in table.columns))
+
+
+def _edited(table: Table, columns: Iterable[Column]) -> Table:
+    kept = roles.with_a_feature(list(columns), table.target)
+    stale = {notice for column in table.columns for notice in column.notices}
+    notices = [notice for notice in table.notices if notice not in stale]
+    notices += [notice for column in kept for notice in column.notices]
+    return Table(table.name, kept, table.target, tuple(notices))

@@ -1,0 +1,34 @@
+"""The texts that stand for a blank."""
+
+import pyarrow.compute as pc
+
+from splitlens.core.reading.arrays import Mask, Texts, among, matches
+
+_SPREADSHEET_ERRORS = (
+    *("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!", "#error!"),
+    *("#nv", "#wert!", "#valeur!", "#n/d", "err:502"),
+)
+_ANYWHERE = ("?", "n/a", "nan", "-nan", "null", "(null)", "<na>", "\\n", *_SPREADSHEET_ERRORS)
+# Na is sodium, and Nat is a name.
+_EXACTLY = ("NA", "na", "NaT")
+_AMONG_VALUES = ("-", "--", "---", "–", "—", ".", "..", "...", "*", "??", "na", "n.a.", "n.a", "nil", "missing")
+_SALES_REGIONS = ("EU", "EMEA", "APAC", "LATAM")
+
+
+def is_marker(texts: Texts) -> Mask:
+    """Which texts are blank in a column of any kind."""
+    return among(pc.ascii_lower(texts), _ANYWHERE) | among(texts, _EXACTLY)
+
+
+def is_placeholder(texts: Texts) -> Mask:
+    """Which texts are blank among numbers or dates, though they could be labels."""
+    return among(pc.ascii_lower(texts), _AMONG_VALUES)
+
+
+def na_is_a_code(texts: Texts) -> bool:
+    """Whether NA is among its like, as Namibia or North America."""
+    if not among(texts, ["NA"]).any():
+        return False
+    others = texts.filter(~is_marker(texts))
+    codes = matches(others, "[A-Z]{2}") & ~among(others, ("NO", "OK"))
+    return bool(2 * codes.sum() > len(others) or among(others, _SALES_REGIONS).any())

@@ -1,0 +1,57 @@
+"""A column at a glance: its blanks and a small distribution."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from splitlens.core.formatting import count_text, date_text
+from splitlens.core.reading.cells import Cells
+from splitlens.core.reading.columns import shortened
+from splitlens.core.table import Column, Kind
+
+_NAMED = 4
+_GLANCE = 1_000
+
+
+@dataclass(frozen=True)
+class Summary:
+    blanks: int
+    #: A label and a number of rows for each bar: a value, a range, a category, or the other categories.
+    bars: tuple[tuple[str, int], ...]
+    #: The range of the values, or the first categories.
+    text: str
+
+
+def summarize(column: Column, most_bars: int = 12) -> Summary:
+    """Takes a pass over the column, so the window calls it from a job."""
+    values = column.values[~column.blank]
+    blanks = len(column.values) - len(values)
+    if not len(values):
+        return Summary(blanks, (), "no values")
+    if column.kind.has_categories:
+        joint = " < " if column.kind is Kind.ORDERED else ", "
+        text = joint.join(" ".join(shortened(label).split()) for label in column.categories[:_NAMED])
+        if len(column.categories) > _NAMED:
+            text += f"{joint}… ({len(column.categories):,} in all)"
+        return Summary(blanks, _category_bars(column, most_bars), text)
+    text = " to ".join(dict.fromkeys(column.value_text(end.item()) for end in (values.min(), values.max())))
+    if len(np.unique(values[:_GLANCE])) <= most_bars and len((few := column.as_categories()).categories) <= most_bars:
+        return Summary(blanks, _category_bars(few, most_bars), text)
+    finite = values[np.isfinite(values)]
+    # Weighted ends, since the width of a range near the largest floats overflows.
+    shares = np.linspace(0, 1, most_bars + 1)
+    edges = np.unique(finite.min() * (1 - shares) + finite.max() * shares)
+    counts = np.bincount(np.searchsorted(edges[1:-1], values, "right"), minlength=len(edges) - 1)
+    ends = [date_text(round(edge)) if column.kind is Kind.DATE else f"{edge:.6g}" for edge in edges]
+    labels = (f"{low} to {high}" for low, high in pairwise(ends))
+    return Summary(blanks, tuple(zip(labels, counts.tolist(), strict=True)), text)
+
+
+def _category_bars(column: Column, most_bars: int) -> tuple[tuple[str, int], ...]:
+    counts = Cells.of_column(column).counts
+    if len(counts) <= most_bars:
+        return tuple(zip(column.categories, counts.tolist(), strict=True))
+    largest = np.argsort(-counts, kind="stable")[: most_bars - 1]
+    others = count_text(len(counts) - len(largest), "other"), int(counts.sum() - counts[largest].sum())
+    return (*((column.categories[code], int(counts[code])) for code in largest), others)

@@ -1,0 +1,104 @@
+"""Taking from a file or sheet what is not data: empty rows and columns, repeated headers, totals, notes."""
+
+import re
+
+import numpy as np
+
+from splitlens.core.formatting import count_text
+from splitlens.core.reading.arrays import Mask, among, as_texts, spread
+from splitlens.core.reading.cells import Cells
+from splitlens.core.reading.columns import shortened
+from splitlens.core.reading.grid import Grid, Request, unique_names
+from splitlens.core.reading.layout import COMMENT_STARTS, Layout
+from splitlens.core.reading.numerals import is_number, read_numbers
+from splitlens.core.reading.options import Reading
+
+TOTAL = re.compile(r"(?i)(grand |sub)?(totals?|totale|totaal|sum|summe|gesamt|somme|suma|итого|合计|合計)\b.{0,20}")
+_STATISTIC = re.compile(r"(?i)(average|avg|mean|median|count):?")
+_MOST_FOOTER_ROWS = 10
+
+
+def trimmed_grid(layout: Layout, columns: list[Cells], reading: Reading, request: Request) -> Grid:
+    """Takes over `columns`, so that a large table is never held twice."""
+    notices = list(layout.notices)
+    used = [position for position, name in enumerate(layout.names) if name or not columns[position].empty.all()]
+    given = [layout.names[position] for position in used]
+    columns[:] = [columns[position] for position in used]
+    if columns and len(columns[0]):
+        keep = ~_empty_rows(columns, scoring=request.expected is not None)
+        if empty := int(np.count_nonzero(~keep)):
+            notices.append(f"Skipped {count_text(empty, 'empty row')}.")
+        if layout.header and (repeats := _repeated_headers(given, columns)).any():
+            keep &= ~repeats
+            notices.append(f"Skipped {count_text(int(repeats.sum()), 'repeat')} of the header row.")
+        for row in np.flatnonzero(keep)[:1:-1][:_MOST_FOOTER_ROWS]:
+            if not (what := _footer(columns, row, keep)):
+                break
+            keep[row] = False
+            text = shortened(" ".join(filter(None, (cells.text(row) for cells in columns))))
+            notices.append(f"Skipped {what} below the table: {text!r}.")
+        if not keep.all():
+            count = int(keep.sum())
+            for position, cells in enumerate(columns):
+                request.progress.check()
+                columns[position] = cells.take(slice(count) if keep[:count].all() else keep)
+    names, renamed = unique_names(given)
+    grid = Grid(dict(zip(names, columns, strict=True)), reading, notices + renamed)
+    if layout.declarations:
+        for name, position in zip(names, used, strict=True):
+            kind, target, left_out = layout.declarations[position]
+            grid.kinds |= {name: kind} if kind else {}
+            grid.left_out |= {name: left_out} if left_out else {}
+            grid.target = grid.target or (name if target else None)
+    return grid
+
+
+def _empty_rows(columns: list[Cells], scoring: bool) -> Mask:
+    empty = columns[0].empty
+    for cells in columns[1:]:
+        if empty.any():
+            empty &= cells.empty
+    if scoring:
+        # A case with nothing known still gets a prediction; only a run of such rows at the end is padding.
+        end = len(empty) - int(np.argmin(empty[::-1]))
+        empty[: end if len(empty) - end > 1 else len(empty)] = False
+    return empty
+
+
+def _repeated_headers(names: list[str], columns: list[Cells]) -> Mask:
+    repeats = np.full(len(columns[0]), len(columns) > 1)
+    for name, cells in zip(names, columns, strict=True):
+        if name and repeats.any():
+            repeats &= spread(among(cells.texts, [name]), cells.codes, False)
+    return repeats
+
+
+def _footer(columns: list[Cells], row: int, keep: Mask) -> str:
+    """What the last row is, if it is not data."""
+    filled = [(cells, text) for cells in columns if (text := cells.text(row))]
+    if not filled:
+        return ""
+    numeric = is_number(as_texts([text for _, text in filled]))
+    first, label = filled[0]
+    if numeric.all():
+        unlabelled = len(filled) < len(columns) and row > 3 and not columns[0].text(row)
+        return "a row of totals" if unlabelled and all(_is_sum(cells, row, keep) for cells, _ in filled) else ""
+    if numeric[0] or first.codes[row] < 0 or first.counts[first.codes[row]] > 1:
+        return ""
+    if len(filled) == 1:
+        note = len(columns) > 2 and first is columns[0] and (label.count(" ") > 2 or ": " in label)
+        return "a note" if note or (len(columns) > 1 and label.startswith(COMMENT_STARTS)) else ""
+    only_numbers, gaps = numeric[1:].all(), len(filled) < len(columns)
+    if TOTAL.fullmatch(label):
+        sums = (_is_sum(cells, row, keep) for (cells, _), number in zip(filled, numeric, strict=True) if number)
+        if (only_numbers and (gaps or len(label.split()) == 1)) or any(sums):
+            return "a row of totals"
+    return "a row of statistics" if _STATISTIC.fullmatch(label) and only_numbers and gaps else ""
+
+
+def _is_sum(cells: Cells, row: int, keep: Mask) -> bool:
+    values = spread(read_numbers(cells.texts).values, cells.codes, np.nan)
+    if cells.numbers is not None:
+        values = np.where(cells.codes < 0, cells.numbers, values)
+    above = values[:row][keep[:row]]
+    return np.count_nonzero(np.abs(above) > 0) > 1 and bool(np.isclose(np.nansum(above), values[row], 1e-4, 0))

@@ -1,0 +1,118 @@
+"""xlsx, xls and ods workbooks."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from itertools import islice
+from statistics import median
+from typing import Any
+
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from splitlens.core.errors import SplitlensError
+from splitlens.core.reading.cells import Cells, Collector, value_text
+from splitlens.core.reading.grid import Grid, Request
+from splitlens.core.reading.layout import SAMPLE_ROWS, Row, find_layout
+from splitlens.core.reading.limits import MAX_WORKBOOK_BYTES, check_memory, check_shape, check_unpacked
+from splitlens.core.reading.options import Reading
+from splitlens.core.reading.source import Source
+from splitlens.core.reading.trimming import trimmed_grid
+
+_BATCH_CELLS = 20_000
+# Calamine holds a sheet as a full rectangle of cells of this size.
+_CELL_BYTES = 32
+
+
+def read_workbook(source: Source, request: Request) -> Grid:
+    data = source.stream.read(MAX_WORKBOOK_BYTES + 1)
+    _check_size(data)
+    try:
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+            worksheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+            names = [sheet.name for sheet in worksheets]
+            visible = [sheet.name for sheet in worksheets if sheet.visible == SheetVisibleEnum.Visible]
+            sheet, others = _choose_sheet(book, names, visible or names, request)
+    except PasswordError as error:
+        raise SplitlensError("the workbook is protected by a password. Save a copy without one.") from error
+    except CalamineError as error:
+        raise SplitlensError("the workbook is damaged or cut short.") from error
+
+    layout = find_layout(_sample(sheet, request.options.skip or 0), request)
+    if others:
+        layout.notices.insert(0, f"Read the sheet {sheet.name!r}; there is also {', '.join(map(repr, others))}.")
+    check_shape(sheet.height, sheet.width)
+    collectors = [Collector() for _ in layout.names]
+    rows = islice(_rows(sheet), layout.data_line, None)
+    while batch := list(islice(rows, max(20, _BATCH_CELLS // sheet.width))):
+        request.progress.report(0.5 + 0.4 * collectors[0].rows / sheet.height)
+        for collector, values in zip(collectors, zip(*batch, strict=True), strict=True):
+            collector.add(Cells.of_values(_as_shown(values)), sheet.height)
+        if request.has_enough(collectors[0].rows):
+            break
+    reading = Reading("workbook", sheet=sheet.name, sheets=tuple(names), header=layout.header, skip=layout.skip)
+    return trimmed_grid(layout, [collector.finish() for collector in collectors], reading, request)
+
+
+def _check_size(data: bytes) -> None:
+    check_unpacked(len(data), MAX_WORKBOOK_BYTES)
+    if not data.startswith(b"PK"):
+        return
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        check_unpacked(sum(member.file_size for member in archive.infolist()), MAX_WORKBOOK_BYTES)
+        for name in archive.namelist():
+            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
+                with archive.open(name) as member:
+                    corner = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', member.read(2048))
+                if corner:
+                    width = sum((letter - 64) * 26**place for place, letter in enumerate(corner[1][::-1]))
+                    check_memory(width * int(corner[2]) * _CELL_BYTES)
+
+
+def _choose_sheet(
+    book: CalamineWorkbook, names: list[str], visible: list[str], request: Request
+) -> tuple[CalamineSheet, list[str]]:
+    """The sheet asked for, else the one with the largest table; and the others that were passed over."""
+    if (asked := request.options.sheet) is not None:
+        found = [name for name in names if name == asked] or [n for n in names if n.lower() == str(asked).lower()]
+        if not found:
+            raise SplitlensError(f"it has no sheet named {asked!r}, only {', '.join(map(repr, names))}.")
+        return book.get_sheet_by_name(found[0]), []
+    best, best_size, filled = None, -1.0, []
+    for position, name in enumerate(visible):
+        request.progress.report(0.5 * position / len(visible))
+        sheet = book.get_sheet_by_name(name)
+        if widths := [len(row.filled) for row in _sample(sheet, 0) if row.filled]:
+            filled.append(name)
+            # A column of notes, however long, is no table.
+            size = (median(widths) - 0.999) * (sheet.height if len(widths) > SAMPLE_ROWS / 2 else len(widths))
+            if size > best_size:
+                best, best_size = sheet, size
+    if best is None:
+        raise SplitlensError("every sheet is empty.")
+    return best, [name for name in filled if name != best.name]
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[list[Any]]:
+    """The rows from the top of the sheet, so that they are numbered as a spreadsheet numbers them."""
+    return iter(sheet.iter_rows() if sheet.height else ())
+
+
+def _sample(sheet: CalamineSheet, skip: int) -> list[Row]:
+    top = max(skip, sheet.start[0] if sheet.start else 0)
+    rows = [
+        Row(line, [value_text(value).strip() for value in _as_shown(values)])
+        for line, values in enumerate(islice(_rows(sheet), top, top + SAMPLE_ROWS), top)
+    ]
+    return [*rows, Row(top + len(rows), [])]
+
+
+def _as_shown(values: Any) -> list[Any]:
+    return ["TRUE" if value is True else "FALSE" if value is False else value for value in values]
