@@ -7,6 +7,7 @@ import pandas as pd
 
 from splitlens.core.document import Document
 from splitlens.core.errors import SplitlensError, SplitlensNotice
+from splitlens.core.pruning.cross_validation import best_size
 from splitlens.core.reading import table_from_frame
 from splitlens.core.settings import Settings
 from splitlens.core.trees.tree import Tree
@@ -22,10 +23,23 @@ def start(frame: pd.DataFrame, target: str | None = None, **settings: Any) -> Do
     return document
 
 
-def grow(frame: pd.DataFrame, target: str | None = None, **settings: Any) -> Tree:
+def grow(
+    frame: pd.DataFrame,
+    target: str | None = None,
+    *,
+    prune: str | None = None,
+    prune_rule: str = "min",
+    **settings: Any,
+) -> Tree:
     """Grow a tree that predicts the column `target` from the others.
+
+    `prune="cv"` cuts it back to the size with the lowest cross-validated error or, with `prune_rule="1se"`,
+    to the smallest within one standard error of that.
 
     The settings are the fields of `Settings`: criterion, categories, max_depth, min_leaf, max_leaves,
     min_gain, task, ignore, use, class_weights, holdout and seed.
     """
-    return start(frame, target, **settings).grow_all().tree
+    if prune not in (None, "cv"):
+        raise SplitlensError(f"prune must be 'cv' or None, not {prune!r}.")
+    document = start(frame, target, **settings)
+    return (best_size(document, prune_rule) if prune else document.grow_all()).tree

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from splitlens.core.errors import SplitlensError
+from splitlens.core.pruning import RULES
 from splitlens.core.settings import CATEGORY_MODES, CLASS_CRITERIA, TASKS, Settings
 from splitlens.gui.cli.output import print_notices
 from splitlens.gui.cli.table_options import add_table_options, read_options
@@ -27,6 +28,8 @@ def add_growth_options(parser: ArgumentParser) -> None:
     group.add_argument("--class-weights", metavar="W", help="'balanced', or a list such as yes=5,no=1")
     group.add_argument("--holdout", type=float, metavar="SHARE", help="keep this share of rows out of training")
     group.add_argument("--seed", type=int, metavar="N", help="decides held-out rows and folds (default: 0)")
+    group.add_argument("--prune", choices=["cv"], help="cut back to the size that cross-validation chooses")
+    group.add_argument("--prune-rule", choices=RULES, help="the lowest error (default), or one standard error")
     add_table_options(parser)
 
 
@@ -42,12 +45,19 @@ def growth_settings(options: Namespace) -> Settings:
 
 
 def grown_document(options: Namespace) -> "Document":
-    """The fully grown tree of `options.table`. Its notices go to standard error."""
+    """The finished tree of `options.table`. Its notices and its held-out score go to standard error."""
     from splitlens.core.document import Document
+    from splitlens.core.evaluation import evaluate, has_held_out, scores_text
+    from splitlens.core.pruning.cross_validation import best_size
     from splitlens.core.reading import open_table
 
+    if options.prune_rule and not options.prune:
+        raise SplitlensError("--prune-rule needs --prune cv.")
     settings = growth_settings(options)
     document = Document.start(open_table(options.table, read_options(options)), settings)
     guessed = [] if settings.target else [f"Predicting {document.problem.target}; --target chooses another column."]
     print_notices([*document.data.table.notices, *guessed, *document.data.notices])
-    return document.grow_all()
+    document = best_size(document, options.prune_rule or "min") if options.prune else document.grow_all()
+    if has_held_out(document):
+        print_notices([scores_text(evaluate(document))])
+    return document

@@ -1,0 +1,160 @@
+"""Choosing a tree's size by cross-validation on its training rows, as in Breiman and others (1984)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from splitlens.core.criteria import Floats
+from splitlens.core.dataset import Dataset, Rows, stratified_order
+from splitlens.core.document import Document
+from splitlens.core.engine.growth import extend, seedling
+from splitlens.core.engine.routing import find_leaves
+from splitlens.core.errors import SplitlensError
+from splitlens.core.grafting import Graft, anchors
+from splitlens.core.progress import Progress
+from splitlens.core.pruning import RULES
+from splitlens.core.pruning.path import PruningPath, pruning_path
+from splitlens.core.tally import Tally, tally_rows
+from splitlens.core.trees.tree import Tree
+
+FOLDS = 10
+# One round of folds gives a noisy curve on few rows, where more rounds cost next to nothing.
+_FEW_ROWS, _ROUNDS_ON_FEW_ROWS = 2_000, 3
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """The error of each subtree of `path`, from the largest to the smallest.
+
+    An error is the share of rows that are wrong, each at its class's weight, or the mean squared error.
+    """
+
+    path: PruningPath
+    training_error: Floats
+    error: Floats
+    standard_error: Floats
+    folds: int
+    rounds: int
+
+    def choice(self, rule: str = "min") -> int:
+        """The smallest subtree with the lowest error or, for "1se", within one standard error of that."""
+        lowest = int(np.flatnonzero(self.error <= self.error.min() * (1 + 1e-9))[-1])
+        if rule == "min":
+            return lowest
+        return int(np.flatnonzero(self.error <= self.error[lowest] + self.standard_error[lowest])[-1])
+
+
+@dataclass(frozen=True, eq=False)
+class _Fold:
+    """A tree grown without the fold's rows, as its loss on them from each of its own prices on."""
+
+    alphas: Floats
+    losses: Floats
+    weight: float
+
+
+# Pruning changes neither the rows nor the hand-made work, so trying one size after another grows no fold twice.
+_known: WeakKeyDictionary[Dataset, tuple[object, list[_Fold]]] = WeakKeyDictionary()
+
+
+def best_size(document: Document, rule: str = "min", progress: Progress | None = None) -> Document:
+    """Grown in full, then pruned to the size that cross-validation chooses by one of `RULES`."""
+    if rule not in RULES:
+        raise SplitlensError(f"The pruning rule must be {' or '.join(RULES)}, not {rule!r}.")
+    if len(document.data.training) < 2:
+        return document
+    curve = cross_validate(document, progress)
+    return _showing(document, curve.path.subtree(curve.path.alphas[curve.choice(rule)]))
+
+
+def pruned_at(document: Document, alpha: float, progress: Progress | None = None) -> Document:
+    """Grown in full, then pruned at this price of a leaf."""
+    return _showing(document, _path(document.planned(progress=progress).plan).subtree(alpha))
+
+
+def cross_validate(document: Document, progress: Progress | None = None) -> Curve:
+    """The curve of the fully grown tree, whichever step is showing."""
+    progress, dataset = progress or Progress(), document.data
+    count = min(FOLDS, len(dataset.training))
+    if count < 2:
+        raise SplitlensError("Cross-validation needs two or more training rows.")
+    tree = document.planned(progress=progress.part(0, 0.1)).plan
+    path, folds = _path(tree), _folds(tree, dataset, count, progress.part(0.1, 1))
+
+    # A subtree is the best over a range of prices, and the geometric middle stands for the range.
+    roots = np.sqrt(path.alphas)
+    typical = np.append(roots[:-1] * roots[1:], np.inf)
+    losses = np.array([fold.losses[np.searchsorted(fold.alphas, typical, side="right") - 1] for fold in folds])
+    weights = np.array([fold.weight for fold in folds])
+    error = losses.sum(axis=0) / weights.sum()
+    # From the spread between folds, which may differ in size. More rounds add no rows, so they do not shrink it.
+    rounds = len(folds) // count
+    spread = np.hypot.reduce(losses - np.outer(weights, error), axis=0) / weights.sum()
+    standard_error = spread * np.sqrt(rounds * count / (count - 1))
+    return Curve(path, np.maximum(path.leaf_sums(_cost(tree)), 0), error, standard_error, count, rounds)
+
+
+def _showing(document: Document, tree: Tree) -> Document:
+    return Document(document.dataset, tree, tree.steps, False)
+
+
+def _path(tree: Tree) -> PruningPath:
+    return pruning_path(tree, _cost(tree))
+
+
+def _cost(tree: Tree) -> Floats:
+    return np.asarray(_loss(tree, tree) / tree.size[0])
+
+
+def _loss(tree: Tree, rows: Tree | Tally) -> Floats:
+    """Each node's errors on some rows, at their classes' weights."""
+    if not tree.problem.weighted:
+        return rows.errors
+    wrong = tree.problem.weigh(rows.counts)
+    wrong[np.arange(len(tree)), tree.prediction] = 0
+    return np.asarray(wrong.sum(axis=1))
+
+
+def _folds(tree: Tree, dataset: Dataset, count: int, progress: Progress) -> list[_Fold]:
+    forced = tree.arranged(tree.splits[anchors(tree)[tree.splits]])
+    hand_work = (forced.splits.tolist(), [forced.rule(node) for node in forced.splits], forced.hand_made)
+    known_work, folds = _known.get(dataset, (None, []))
+    if known_work != hand_work:
+        rounds = _ROUNDS_ON_FEW_ROWS if count < len(dataset.training) <= _FEW_ROWS else 1
+        share = 1 / (count * rounds)
+        folds = [
+            _fold(forced, replace(dataset, training=kept), left_out, progress.part(done * share, (done + 1) * share))
+            for done, (kept, left_out) in enumerate(_partitions(dataset, count, rounds))
+        ]
+        _known[dataset] = hand_work, folds
+    return folds
+
+
+def _partitions(dataset: Dataset, count: int, rounds: int) -> Iterator[tuple[Rows, Rows]]:
+    """For each fold, the training rows outside it and in it. Folds are stratified by the target."""
+    rows, random = dataset.training, np.random.default_rng(dataset.problem.settings.seed)
+    for _ in range(rounds):
+        dealt: NDArray[np.int64] = np.tile(np.arange(count), (len(rows) // count + 1, 1))
+        if dataset.problem.regression:
+            # A continuous target has no ties for a shuffle to break, so each run of neighbours is shuffled.
+            dealt = random.permuted(dealt, axis=1)
+        fold_of = np.empty(len(rows), np.int8)
+        order = stratified_order(np.arange(len(rows)), dataset.y[rows], int(random.integers(2**31)))
+        fold_of[order] = dealt.ravel()[: len(rows)]
+        for fold in range(count):
+            yield rows[fold_of != fold], rows[fold_of == fold]
+
+
+def _fold(forced: Tree, dataset: Dataset, left_out: Rows, progress: Progress) -> _Fold:
+    progress.report(0)
+    tree = seedling(dataset)
+    if forced.steps:
+        tree = Graft(tree, dataset, 0, dataset.training, progress.part(0, 0.1)).copy(forced, 0, ~forced.is_leaf)
+    tree = extend(tree, dataset, progress=progress.part(0.1, 1))
+    tally = tally_rows(tree, find_leaves(tree.nodes, tree.routes, dataset.values, left_out), dataset.y[left_out])
+    weight = tree.problem.weigh(tally.counts[0]).sum() if tree.problem.weighted else len(left_out)
+    path = _path(tree)
+    return _Fold(path.alphas, np.maximum(path.leaf_sums(_loss(tree, tally)), 0), float(weight))

@@ -1,0 +1,61 @@
+"""Cost-complexity pruning: for each price `alpha` of a leaf, the subtree with the least cost + alpha × leaves."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from splitlens.core.criteria import Floats, decrease
+from splitlens.core.engine.compiling import frozen
+from splitlens.core.engine.kernels.pruning import weakest_links
+from splitlens.core.grafting import anchors
+from splitlens.core.trees.tree import Tree
+
+# Prices this close are one price that rounding has parted.
+_TIE = 1e-10
+
+
+@dataclass(frozen=True, eq=False)
+class PruningPath:
+    """The nested subtrees of `tree`, from the largest to the smallest. Hand-made work is in all of them."""
+
+    tree: Tree
+    #: For each node, the price from which it is a leaf, or gone. Infinite for a split that is never pruned.
+    collapse: Floats
+
+    @cached_property
+    def alphas(self) -> Floats:
+        """The price at which each subtree becomes the best, rising from 0."""
+        prices = np.unique(self.collapse[np.isfinite(self.collapse)])
+        return np.asarray(prices[np.append(prices[1:] > prices[:-1] * (1 + _TIE), True)])
+
+    @cached_property
+    def leaf_counts(self) -> NDArray[np.int64]:
+        return self.leaf_sums(np.ones(len(self.tree))).astype(np.int64)
+
+    def leaf_sums(self, per_node: NDArray[Any]) -> Floats:
+        """A quantity summed over the leaves of each subtree."""
+        tree = self.tree
+        change = (per_node - _over_children(tree, per_node))[tree.splits]
+        first_without = np.searchsorted(self.alphas, self.collapse[tree.splits])
+        changes = np.bincount(first_without, change, len(self.alphas) + 1)[:-1]
+        return np.asarray(per_node[tree.is_leaf].sum() + changes.cumsum())
+
+    def subtree(self, alpha: float) -> Tree:
+        return self.tree.pruned(np.flatnonzero(self.collapse <= alpha))
+
+
+def pruning_path(tree: Tree, cost: Floats) -> PruningPath:
+    """`cost` is each node's, were it a leaf."""
+    savings = decrease(cost, _over_children(tree, cost))
+    savings[anchors(tree)] = np.inf
+    added_leaves, collapse = np.maximum(tree.nodes["child_count"] - 1.0, 0), np.empty(len(tree))
+    heaps = np.full((len(tree), 3), -1, np.int32)
+    weakest_links(frozen(tree.nodes["parent"], np.int32), savings, added_leaves, heaps, collapse)
+    return PruningPath(tree, collapse)
+
+
+def _over_children(tree: Tree, per_node: NDArray[Any]) -> Floats:
+    return np.asarray(np.bincount(tree.nodes["parent"][1:], per_node[1:], len(tree)), dtype=np.float64)
