@@ -3,25 +3,55 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from splitlens.core.document import Document
 from splitlens.core.files import write_file
-from splitlens.core.opening import open_document
+from splitlens.core.opening import file_kind, open_work
 from splitlens.core.progress import Progress
+from splitlens.core.project import Project
 from splitlens.core.reading import ReadOptions
 from splitlens.core.samples import samples
 from splitlens.core.settings import Settings
 from splitlens.gui.recent import remember
+from splitlens.gui.saved import mark_saved
+from splitlens.gui.store import Work
+from splitlens.gui.theme import theme
 from splitlens.gui.widgets.file_dialogs import ask_to_save
 from splitlens.gui.window import Window
 
 
 def open_path(window: Window, path: Path, settings: Settings | None = None, options: ReadOptions | None = None) -> None:
+    def opened(work: Work, project: Project) -> None:
+        remember(path)
+        if file_kind(path) == "project":
+            mark_saved(work, project, path.absolute())
+
+    open_project(
+        window,
+        path.stem,
+        lambda progress: open_work(path, settings or Settings(), options or ReadOptions(), progress),
+        opened,
+    )
+
+
+def open_project(
+    window: Window, name: str, load: Callable[[Progress], Project], then: Callable[[Work, Project], object]
+) -> None:
+    """Replace the open work, if the user lets it go, with what `load` makes on a worker."""
+    store, loaded = window.store, list[Project]()
+
+    def document(progress: Progress) -> Document:
+        loaded.append(load(progress))
+        return loaded[0].document
+
+    def shown() -> None:
+        if store.work:
+            theme.set_class_colours(dict(loaded[0].colours))
+            then(store.work, loaded[0])
+            store.changed.emit()  # for whatever shows whether the work is saved
+
     if window.may_discard():
-        window.store.take_back()
-        window.store.open(
-            path.stem,
-            lambda progress: open_document(path, settings or Settings(), options or ReadOptions(), progress),
-            lambda: remember(path),
-        )
+        store.take_back()
+        store.open(name, document, shown)
 
 
 def open_sample(window: Window, name: str) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -29,37 +30,57 @@ _DATES = (-62_135_596_800, 253_402_300_799)
 def load_tree(path: PathLike) -> Tree:
     """Open a saved tree. It needs no table."""
     try:
-        data = json.loads(Path(path).read_bytes(), parse_float=_finite, parse_constant=_finite)
-        return tree_from_data(data)
+        return tree_from_data(parse_json(Path(path).read_bytes()))
     except OSError as error:
         raise SplitlensError(f"Cannot open {path}: {error.strerror}.") from error
     except SplitlensError as error:
         raise SplitlensError(f"Cannot open {Path(path).name}: {error}") from error
-    except (ValueError, OverflowError, RecursionError) as error:
-        raise SplitlensError(f"Cannot open {Path(path).name}: it is not valid JSON ({error}).") from error
+
+
+def parse_json(content: bytes) -> Any:
+    """Strict JSON. Like the rest of this module's messages, its own follow "Cannot open FILE: "."""
+    try:
+        data = json.loads(content, parse_float=_finite, parse_constant=_finite, parse_int=_whole)
+        # Half of a surrogate pair is valid in JSON, but could never be written out again.
+        if re.search(rb"\\u[dD][89a-fA-F]|\xed[\xa0-\xbf]", content):
+            json.dumps(data, ensure_ascii=False).encode()
+    except (ValueError, RecursionError) as error:
+        raise SplitlensError(f"it is not valid JSON ({error}).") from error
+    return data
+
+
+def check_version(data: Any, format: str, version: int, noun: str) -> None:
+    if not isinstance(data, dict) or data.get("format") != format:
+        raise SplitlensError(f'it is not a Splitlens {noun} (it has no "format": "{format}").')
+    stated = data.get("version")
+    if type(stated) not in (int, float) or data["version"] < version:
+        raise SplitlensError(f'its "version" must be {version}.')
+    if stated != version:
+        raise SplitlensError(f"it is in format version {stated}, from a newer Splitlens; this one reads {version}.")
 
 
 def tree_from_data(data: Any) -> Tree:
-    if not isinstance(data, dict) or data.get("format") != FORMAT:
-        raise SplitlensError(f'it is not a Splitlens tree (it has no "format": "{FORMAT}").')
-    if isinstance(data.get("version"), int) and data["version"] > VERSION:
-        raise SplitlensError(
-            f"it is in format version {data['version']}, from a newer Splitlens; this one reads version {VERSION}."
-        )
+    check_version(data, FORMAT, VERSION, "tree")
     try:
         _validator()(data)
     except fastjsonschema.JsonSchemaValueException as error:
-        raise SplitlensError(f"{error.message.removeprefix('data.').replace('data ', 'the tree ', 1)}.") from error
-    entries = data["nodes"]
-    order = _step_order(entries)
-    tree = _build(_problem(data), [entries[node] for node in order])
-    _check_numbers(tree, [entries[node] for node in order])
+        raise SplitlensError(f"{re.sub('^data ', 'the tree ', error.message).removeprefix('data.')}.") from error
+    entries = [data["nodes"][node] for node in _step_order(data["nodes"])]
+    tree = _build(_problem(data), entries)
+    with np.errstate(all="ignore"):
+        _check_numbers(tree, entries)
     return tree
+
+
+def _whole(text: str) -> int:
+    if len(text) > 300:
+        _finite(text)
+    return int(text)
 
 
 def _finite(text: str) -> float:
     if not math.isfinite(number := float(text)):
-        raise ValueError(f"{text} is not a finite number")
+        raise ValueError(f"{text:.30} is not a finite number")
     return number
 
 
@@ -84,9 +105,11 @@ def _step_order(entries: list[Json]) -> list[int]:
             entry,
             "needs both a split and children, or neither",
         )
-    order, placed = [0], {0}
+    order, placed, last_step = [0], {0}, 0
     for entry in sorted((entry for entry in entries if entry["split"]), key=lambda entry: entry["split"]["step"]):
         _require(entry["id"] in placed, entry, "is split before any step creates it")
+        _require(entry["split"]["step"] > last_step, entry, "is split at the same step as another node")
+        last_step = entry["split"]["step"]
         for child in map(int, entry["children"]):
             _require(child < len(entries), entry, f"has a child {child} that does not exist")
             _require(child not in placed, entry, f"has a child {child} that is already in the tree")
@@ -107,6 +130,11 @@ def _problem(data: Json) -> Problem:
     categories = {entry["name"]: dict.fromkeys(entry.get("categories", ())) for entry in data["features"]}
     if len(categories) < len(data["features"]):
         raise SplitlensError("two of its features have the same name.")
+    if data["target"] in categories:
+        raise SplitlensError("its target is also one of its features.")
+    for entry in data["features"]:
+        if entry["kind"] != "categorical" and (entry.get("ordered") or entry.get("categories")):
+            raise SplitlensError(f"its feature {entry['name']!r} is {entry['kind']}, so it cannot have categories.")
     for entry in data["nodes"]:
         if split := entry["split"]:
             for name in (split["feature"], split.get("tied_with", split["feature"])):
@@ -125,7 +153,7 @@ def _problem(data: Json) -> Problem:
     problem = Problem(data["target"], classes, features, Settings(**known), weights, data.get("class_type", "text"))
     try:
         _ = problem.labels
-    except ValueError as error:
+    except (ValueError, OverflowError) as error:
         raise SplitlensError(f"its classes are not all of the class_type {problem.label_type!r}.") from error
     return problem
 
@@ -173,7 +201,9 @@ def _rule(problem: Problem, entry: Json) -> Rule:
     feature, kind = problem.feature(split["feature"]), SplitKind[split["kind"].upper()]
     groups = tuple(map(tuple, split["groups"])) if kind is SplitKind.CATEGORIES else ()
     missing = int(split.get("missing", 1))
-    rule = Rule(feature.name, kind, float(split.get("threshold", 0)), groups, missing, int(split.get("unseen", 0)))
+    rule = Rule(
+        feature.name, kind, float(split.get("threshold", 0)) + 0.0, groups, missing, int(split.get("unseen", 0))
+    )
     fits = kind is SplitKind.MISSING or (kind is SplitKind.CATEGORIES) == feature.kind.has_categories
     _require(fits, entry, f"has a {split['kind']} split on {feature.name!r}, which is {feature.kind}")
     _require(rule.child_count == width, entry, f"has {width} children for a split with {rule.child_count} branches")
@@ -195,7 +225,13 @@ def _check_numbers(tree: Tree, entries: list[Json]) -> None:
     if not tree.problem.regression:
         require_all(tree.counts.sum(axis=1) == tree.rows, "has counts that do not add up to its rows")
     require_all(tree.is_leaf | (below == tallies).all(axis=1), "has children whose rows do not add up to its own")
-    if not tree.problem.regression:
+    require_all(tree.nodes["blanks"] <= tree.rows, "has more blanks than rows")
+    if tree.problem.regression:
+        sums, parents = tree.size * tree.prediction, tree.nodes["parent"][1:]
+        scale = np.bincount(parents, np.abs(sums[1:]), len(tree)) + tree.size * np.sqrt(tree.impurity)
+        close = np.abs(np.bincount(parents, sums[1:], len(tree)) - sums) <= 1e-6 * scale
+        require_all(tree.is_leaf | close, "has a prediction that is not the mean of its children's")
+    else:
         stated = np.array([entry["impurity"] for entry in entries], dtype=np.float64)
         require_all(np.abs(stated - tree.impurity) < 1e-6, "has an impurity that does not match its counts")
         winners = [tree.problem.classes[winner] for winner in tree.prediction.tolist()]

@@ -1,0 +1,101 @@
+"""The container of a project: a zip file of JSON and little-endian arrays.
+
+Nothing in it is compressed. That makes it quick, and means that no file can unpack to more than its own size.
+"""
+
+import json
+import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from splitlens.core.errors import SplitlensError
+from splitlens.core.files import PathLike, replacing
+from splitlens.core.progress import Progress
+from splitlens.core.trees.json_reader import check_version, parse_json
+
+FORMAT = "splitlens-project"
+VERSION = 1
+CONTENTS = f"{FORMAT}.json"
+
+Members = Mapping[str, bytes | NDArray[Any]]
+
+_TYPES = {"float64": "<f8", "int32": "<i4", "int64": "<i8", "bool": "?"}
+_CHUNK = 8 << 20
+# Where a zip file has the name of its first member.
+_NAME_OFFSET = 30
+_DAMAGE = (zipfile.BadZipFile, EOFError, LookupError, TypeError, ValueError, OverflowError, RuntimeError)
+
+
+def starts_archive(head: bytes) -> bool:
+    return head.startswith(b"PK") and head.startswith(CONTENTS.encode(), _NAME_OFFSET)
+
+
+def write_archive(
+    path: PathLike, contents: dict[str, Any], members: Members, progress: Progress, private: bool
+) -> None:
+    """The name of an array ends in its type: `3.float64`."""
+    listing = json.dumps({"format": FORMAT, "version": VERSION, **contents}, indent=1, allow_nan=False).encode()
+    views = {name: _bytes(name, member) for name, member in {CONTENTS: listing, **members}.items()}
+    total, done = sum(map(len, views.values())), 0
+    with replacing(path, private) as stream, zipfile.ZipFile(stream, "w") as archive:
+        for name, view in views.items():
+            info = zipfile.ZipInfo(name)
+            info.file_size, info.external_attr = len(view), 0o644 << 16
+            with archive.open(info, "w") as member:
+                for start in range(0, len(view), _CHUNK):
+                    done += member.write(view[start : start + _CHUNK])
+                    progress.report(done / total)
+
+
+def _bytes(name: str, member: bytes | NDArray[Any]) -> memoryview:
+    if isinstance(member, bytes):
+        return memoryview(member)
+    return np.ascontiguousarray(member, _TYPES[name.rpartition(".")[2]]).view(np.uint8).data
+
+
+class Archive:
+    def __init__(self, archive: zipfile.ZipFile, size: int, progress: Progress) -> None:
+        self._archive, self._size, self._unread, self._progress = archive, size, size, progress
+        self.contents: dict[str, Any] = self.json(CONTENTS)
+        check_version(self.contents, FORMAT, VERSION, "project")
+
+    def json(self, name: str) -> Any:
+        return parse_json(self._read(name))
+
+    def array(self, name: str) -> NDArray[Any]:
+        kind = name.rpartition(".")[2]
+        return np.frombuffer(self._read(name), _TYPES[kind]).astype(kind)
+
+    def _read(self, name: str) -> bytes:
+        if name not in self._archive.namelist():
+            raise ValueError(f"it has no part named {name!r}")
+        info = self._archive.getinfo(name)
+        self._unread -= max(info.file_size, info.compress_size)
+        if info.compress_type != zipfile.ZIP_STORED or self._unread < 0:
+            raise ValueError(f"its part {name!r} is compressed, or claims to be larger than the file")
+        self._progress.report(1 - self._unread / self._size)
+        return self._archive.read(info)
+
+
+@contextmanager
+def open_archive(path: PathLike, progress: Progress) -> Iterator[Archive]:
+    """Whatever the block finds wrong with the content comes out as one `SplitlensError` that names the file."""
+    file = Path(path)
+    try:
+        with file.open("rb") as stream:
+            if not (starts_archive(stream.read(100)) or zipfile.is_zipfile(stream)):
+                raise SplitlensError("it is not a Splitlens project.")
+            with zipfile.ZipFile(stream) as archive:
+                yield Archive(archive, file.stat().st_size, progress)
+    except SplitlensError as error:
+        raise SplitlensError(f"Cannot open {file.name}: {error}") from error
+    except OSError as error:
+        raise SplitlensError(f"Cannot open {path}: {error.strerror or error}.") from error
+    except _DAMAGE as error:
+        cause = "it is cut short" if "not a zip file" in str(error) else " ".join(str(error).split())[:200]
+        raise SplitlensError(f"Cannot open {file.name}: the project is damaged ({cause}).") from error

@@ -1,0 +1,121 @@
+"""Surviving what goes wrong: a copy of unsaved work to offer back after a crash, and a dialog for a bug."""
+
+from PySide6.QtCore import QObject, QTimer
+
+from splitlens.core.project import Project
+from splitlens.core.recovery import Keeper, LostWork, lost_work, recovery_root
+from splitlens.gui.commands import Command
+from splitlens.gui.faults import Faults
+from splitlens.gui.opening import open_project
+from splitlens.gui.saved import as_project, is_modified, mark_unsaved
+from splitlens.gui.store import Work
+from splitlens.gui.theme import theme
+from splitlens.gui.widgets.basics import ElidedLabel, frame, row
+from splitlens.gui.window import Window
+
+# Milliseconds from a change to its copy. Changes that follow do not put the copy off.
+_DELAY = 500
+_CHANNEL = "recovery"
+
+
+def install(window: Window) -> None:
+    Faults(window)
+    _Offer(window, _Copier(window))
+
+
+class _Copier(QObject):
+    """Keeps the recovery files in step with the user's own work."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window, self._keeper, self._warned = window, Keeper(recovery_root()), False
+        #: Recovered work stays where it was found until this window has its own copy.
+        self.superseded: list[LostWork] = []
+        self._timer = QTimer(self, singleShot=True, interval=_DELAY)
+        self._timer.timeout.connect(self._copy)
+        window.store.changed.connect(self._changed)
+        theme.changed.connect(self._changed)
+        window.closed.connect(self._close)
+
+    def _changed(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _copy(self) -> None:
+        jobs, work, keeper = self._window.jobs, self._window.store.own_work, self._keeper
+        if jobs.busy(_CHANNEL):
+            # A newer job would cancel this one, and a large table might then never be written.
+            self._timer.start()
+        elif work:
+            project, modified, superseded = as_project(work), is_modified(work), list(self.superseded)
+            table = project.document.dataset.table if project.document.dataset else None
+            jobs.run(
+                _CHANNEL,
+                lambda progress: keeper.keep(project, progress) if modified else keeper.forget(table),
+                lambda _: self._discard(superseded),
+                failed=self._warn,
+            )
+
+    def _discard(self, superseded: list[LostWork]) -> None:
+        for lost in superseded:
+            self.superseded.remove(lost)
+            lost.discard()
+
+    def _warn(self, message: str) -> None:
+        if not self._warned:
+            self._warned = True
+            self._window.store.noticed.emit(f"Unsaved work could not be brought back after a crash. {message}")
+
+    def _close(self) -> None:
+        self._timer.stop()
+        self._keeper.close()
+        self._discard(list(self.superseded))
+
+
+class _Offer(QObject):
+    """A banner, so that a file named on the command line opens beneath it without waiting for an answer."""
+
+    def __init__(self, window: Window, copier: _Copier) -> None:
+        super().__init__(window)
+        self._window, self._copier, self._lost = window, copier, lost_work(recovery_root())
+        window.commands.add(
+            Command("file.recover", "Recover unsaved work", self._recover, "File", 220, enabled=lambda: self._lost),
+            Command("file.forget", "Discard it", self._forget, enabled=lambda: self._lost, tip="Delete that work"),
+        )
+        self._text = ElidedLabel()
+        buttons = window.commands.button("file.recover", "Recover", "primary"), window.commands.button("file.forget")
+        box = row(self._text, *buttons, margins=(16, 6, 12, 6))
+        box.setStretch(0, 1)
+        self._banner = frame("notice", box)
+        self._banner.setObjectName("recovery")
+        window.banners.add(-1, self._banner)
+        window.closed.connect(self._leave)
+        self._show()
+
+    def _show(self) -> None:
+        self._banner.setVisible(bool(self._lost))
+        if self._lost:
+            lost, more = self._lost[0], len(self._lost) - 1
+            self._text.setText(
+                f"Splitlens closed unexpectedly. Recover your unsaved work on {lost.name}, "
+                f"from {lost.when:%d %b, %H:%M}?" + f" ({more} more after this.)" * bool(more)
+            )
+
+    def _recover(self) -> None:
+        lost = self._lost[0]
+
+        def recovered(work: Work, _: Project) -> None:
+            mark_unsaved(work)
+            self._lost = [other for other in self._lost if other is not lost]
+            self._copier.superseded.append(lost)
+            self._show()
+
+        open_project(self._window, lost.name, lost.load, recovered)
+
+    def _forget(self) -> None:
+        self._lost.pop(0).discard()
+        self._show()
+
+    def _leave(self) -> None:
+        for lost in self._lost:
+            lost.leave()
