@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
+from splitlens.core.axis import Axis
 from splitlens.core.criteria import Floats
 from splitlens.core.dataset import Dataset, Rows
 from splitlens.core.regions import Axes
@@ -26,9 +27,8 @@ class Density:
 class Scatter:
     dataset: Dataset
     axes: Axes
-    #: The corners of a frame a little larger than the rows need.
-    low: Floats
-    high: Floats
+    #: The sides of a frame a little larger than the rows need.
+    sides: tuple[Axis, Axis]
     #: For every row of the table, its place in the frame from 0 to 1, as [axis, row]; NaN for a blank.
     places: NDArray[np.float32]
     #: The training rows that have both values.
@@ -38,20 +38,20 @@ class Scatter:
     def undrawn(self) -> int:
         return len(self.dataset.training) - len(self.rows)
 
-    def place(self, points: ArrayLike) -> Floats:
+    def place(self, points: Floats) -> Floats:
         """Values, with the axis last, as places within the frame."""
-        return np.clip((np.asarray(points) - self.low) / (self.high - self.low), 0, 1)
+        return np.stack([side.place(points[..., axis]) for axis, side in enumerate(self.sides)], axis=-1)
 
     def grid(self, axis: int, cells: int) -> Floats:
         """The values at the middles of so many cells."""
-        return np.asarray(self.low[axis] + (np.arange(cells) + 0.5) / cells * (self.high[axis] - self.low[axis]))
+        return np.array([self.sides[axis].value((cell + 0.5) / cells) for cell in range(cells)])
 
     def drawn(self, rows: Rows) -> Rows:
         return rows[np.isfinite(self.places[0, rows] + self.places[1, rows])] if self.undrawn else rows
 
-    def nearest(self, point: ArrayLike, size: tuple[float, float], reach: float) -> int | None:
-        """The row within `reach` of a point that is nearest to it, when the frame is drawn at `size`."""
-        across, up = self.place(point).astype(np.float32)
+    def nearest(self, place: tuple[float, float], size: tuple[float, float], reach: float) -> int | None:
+        """The row within `reach` of a place that is nearest to it, when the frame is drawn at `size`."""
+        across, up = place
         distance = np.hypot((self.places[0, self.rows] - across) * size[0], (self.places[1, self.rows] - up) * size[1])
         return int(self.rows[distance.argmin()]) if len(distance) and distance.min() <= reach else None
 
@@ -75,14 +75,15 @@ class Scatter:
 
 
 def scatter_rows(dataset: Dataset, axes: Axes) -> Scatter:
-    low, high, places = np.zeros(2), np.ones(2), np.empty((2, dataset.table.rows), np.float32)
-    for axis, name in enumerate(axes):
-        values = dataset.column(name).values
-        finite = values[np.isfinite(values)]
-        if len(finite):
-            least, most = finite.min(), finite.max()
-            margin = _MARGIN * (most - least) or max(0.5, abs(most) * _MARGIN)
-            low[axis], high[axis] = least - margin, most + margin
-        places[axis] = (values - low[axis]) / (high[axis] - low[axis])
+    across, up = (_side(dataset, name) for name in axes)
+    places = np.array([side.place(dataset.column(side.feature.name).values) for side in (across, up)], np.float32)
     rows = dataset.training[np.isfinite(places.sum(axis=0))[dataset.training]]
-    return Scatter(dataset, axes, low, high, places, rows)
+    return Scatter(dataset, axes, (across, up), places, rows)
+
+
+def _side(dataset: Dataset, name: str) -> Axis:
+    values = dataset.column(name).values
+    finite = values[np.isfinite(values)]
+    least, most = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 0.0)
+    margin = _MARGIN * most - _MARGIN * least or max(0.5, _MARGIN * abs(most))
+    return Axis(dataset.problem.feature(name), np.nan_to_num([least - margin, most + margin]))

@@ -1,14 +1,83 @@
-"""The tabs beneath the tree. Each is imported when it is first shown, which keeps start-up quick."""
+"""The tabs beneath the tree, their keys, and saving plots. A tab is imported when it first shows."""
 
-from PySide6.QtWidgets import QWidget
+from functools import partial
 
+from PySide6.QtWidgets import QGraphicsView, QWidget
+
+from splitlens.gui.commands import Command
+from splitlens.gui.widgets.basics import row
 from splitlens.gui.window import Window
+
+_TITLES = ("Progress", "Rows", "Rules", "Evaluate", "Prune", "Try a case", "History")
 
 
 def install(window: Window) -> None:
+    store = window.store
+
     def progress() -> QWidget:
         from splitlens.gui.plots.progress import ProgressTab
 
-        return ProgressTab(window.store)
+        return ProgressTab(store)
+
+    def rows() -> QWidget:
+        from splitlens.gui.panels.rows import RowsTab
+
+        return RowsTab(store)
+
+    def rules() -> QWidget:
+        from splitlens.gui.panels.rules import RulesPanel
+        from splitlens.gui.plots.importance import ImportancePlot
+        from splitlens.gui.plots.progress import Captioned
+
+        tab, panel, box = QWidget(), RulesPanel(store), row(spacing=14, margins=(14, 4, 6, 0))
+        box.addWidget(panel, 5)
+        box.addWidget(Captioned(ImportancePlot(store), "Share of impurity removed"), 2)
+        tab.setLayout(box)
+        tab.setFocusProxy(panel)
+        return tab
+
+    def history() -> QWidget:
+        from splitlens.gui.panels.history import HistoryTab
+
+        return HistoryTab(store)
 
     window.tabs.add(10, "Progress", progress)
+    window.tabs.add(20, "Rows", rows)
+    window.tabs.add(30, "Rules", rules)
+    window.tabs.add(90, "History", history)
+    _add_tab_keys(window)
+    _add_plot_export(window)
+
+
+def _add_tab_keys(window: Window) -> None:
+    tabs = window.tabs
+
+    def has(title: str) -> bool:
+        return window.showing_tree and any(tabs.tabText(position) == title for position in range(tabs.count()))
+
+    def go(title: str) -> None:
+        """The second press goes into the tab, so that the first leaves the arrows with the tree."""
+        again, content = tabs.tabText(tabs.currentIndex()) == title, tabs.open(title)
+        if again and not content.isAncestorOf(window.focusWidget()):
+            content.setFocus()
+        else:
+            window.show_tree()
+
+    for number, title in enumerate(_TITLES, 1):
+        id, keys = f"tab.{title.split()[0].lower()}", f"Alt+{number}"
+        window.commands.add(Command(id, title, partial(go, title), "View", 500 + number, keys, partial(has, title)))
+
+
+def _add_plot_export(window: Window) -> None:
+    def plots() -> list[QGraphicsView]:
+        return [
+            view for view in window.findChildren(QGraphicsView) if view.isVisible() and hasattr(view, "ask_to_save")
+        ]
+
+    def choose() -> None:
+        from splitlens.gui.plots.saving import SavePlotDialog
+
+        SavePlotDialog(window, plots()).open()
+
+    window.commands.add(Command("export.plot", "Plot as PNG or SVG…", choose, "File/Export", 390, enabled=plots))
+    window.commands.menu("File/Export").aboutToShow.connect(window.commands.refresh)

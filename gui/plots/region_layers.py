@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from pyqtgraph.functions import arrayToQPolygonF
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
-from pyqtgraph.functions import arrayToQPolygonF
 
 from splitlens.core.criteria import Floats
 from splitlens.core.dataset import Rows

@@ -8,11 +8,10 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsWidget
 
-from splitlens.core.formatting import DAY, count_text, date_text, score_text
+from splitlens.core.formatting import count_text, score_text
 from splitlens.core.progress import Progress
 from splitlens.core.regions import Axes, find_regions
 from splitlens.core.scatter import Scatter, scatter_rows
-from splitlens.core.table import Kind
 from splitlens.gui.plots.plot import Plot
 from splitlens.gui.plots.region_layers import MOST_CUTS, MOST_POINTS, Cloud, Ground, Inks, Points, spot
 from splitlens.gui.store import Store
@@ -62,6 +61,7 @@ class RegionsPlot(Plot):
         self.chart = self.add_chart()
         self.chart.getAxis("left").setGrid(False)
         self.chart.getAxis("left").setStyle(tickTextWidth=10)
+        self.chart.setRange(xRange=(0, 1), yRange=(0, 1), padding=0)
         self.layers = _Layers(self.chart.vb)
         selection = store.selection
         self._live = Live(self, self._refresh, selection.changed, theme.changed, self.chart.vb.sigResized)
@@ -144,11 +144,9 @@ class RegionsPlot(Plot):
         self.noted.emit()
 
     def _frame(self, scatter: Scatter) -> None:
-        ranges = list(zip(scatter.low.tolist(), scatter.high.tolist(), strict=True))
-        self.chart.setRange(xRange=ranges[0], yRange=ranges[1], padding=0)
-        for side, name, (low, high) in zip(("bottom", "left"), scatter.axes, ranges, strict=True):
-            dates = scatter.dataset.column(name).kind is Kind.DATE
-            self.chart.getAxis(side).setTicks([_date_ticks(low, high)] if dates else None)
+        (width, height), (across, up) = self._size, scatter.sides
+        self.chart.getAxis("bottom").setTicks([across.ticks(max(width // 60, 2))])
+        self.chart.getAxis("left").setTicks([up.ticks(max(height // 22, 2))])
 
     def _ring_traced_row(self) -> None:
         row, scatter, document = self._store.selection.traced_row, self.scatter, self._store.document
@@ -162,8 +160,8 @@ class RegionsPlot(Plot):
         scatter, document, size = self.scatter, self._store.document, self._size
         if event.button() == Qt.MouseButton.LeftButton and scatter and document and scatter.dataset is document.dataset:
             point = self.chart.vb.mapSceneToView(self.mapToScene(event.position().toPoint()))
-            values = point.x(), point.y()
-            trace_row(self._store, lambda: scatter.nearest(values, size, _REACH))
+            place = point.x(), point.y()
+            trace_row(self._store, lambda: scatter.nearest(place, size, _REACH))
 
     def read_out(self, chart: pg.PlotItem, x: float, y: float) -> str:
         scatter, ground = self.scatter, self.layers.ground
@@ -180,7 +178,7 @@ class RegionsPlot(Plot):
                 f"{name} {problem.feature(name).value_text(dataset.column(name).values[row])}" for name in scatter.axes
             ]
             return "\n".join([f"Row {row + 1:,}: {target_text(dataset.y[row])}", *values])
-        across, up = np.minimum(scatter.place((x, y)), 1 - 1e-9) * ground.predictions.shape[::-1]
+        across, up = np.clip((x, y), 0, 1 - 1e-9) * ground.predictions.shape[::-1]
         prediction = ground.predictions[int(up), int(across)]
         return "Here other columns decide" if np.isnan(prediction) else f"The tree predicts {target_text(prediction)}"
 
@@ -193,9 +191,3 @@ class RegionsPlot(Plot):
             super().save(path)
         finally:
             self.label_axes(self.chart, "", "")
-
-
-def _date_ticks(low: float, high: float) -> list[tuple[float, str]]:
-    unit = DAY if high - low > 4 * DAY else 60
-    moments = [round((low + share * (high - low)) / unit) * unit for share in (0.17, 0.5, 0.83)]
-    return [(moment, date_text(moment)) for moment in moments]

@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainterPath, QPen
+from PySide6.QtWidgets import QGraphicsItem
 
 from splitlens.core.criteria import Floats
 from splitlens.core.document import Document
@@ -40,12 +41,12 @@ class StepPlot(Plot):
         self._document: Document | None = None
         self._last = 0
         self.curves: list[Curve] = []
+        self._marks: list[QGraphicsItem] = []
         self.chart = self.add_chart()
         self.chart.getAxis("bottom").setHeight(32)
-        self.chart.getAxis("left").setStyle(hideOverlappingLabels=False)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAccessibleDescription("Click a step, or press Left or Right, to go to it.")
-        Live(self, self._refresh, store.changed, store.tallied, theme.changed, self.chart.vb.sigResized)
+        Live(self, self._refresh, store.changed, store.tallied, theme.changed, self.chart.vb.geometryChanged)
 
     def measure(self, document: Document) -> tuple[str, list[Curve]]:
         """The name of the quantity, and its curves."""
@@ -77,7 +78,8 @@ class StepPlot(Plot):
         return min(max(round(x), 0), self._last)
 
     def _refresh(self) -> None:
-        self.chart.clear()
+        while self._marks:
+            self.scene().removeItem(self._marks.pop())
         if not (work := self._store.work):
             self._document = None
             return
@@ -89,13 +91,14 @@ class StepPlot(Plot):
         self._last = min(visited, max(10 * step, 30), *(len(curve.values) - 1 for curve in self.curves))
         right, top = max(self._last, 3), max(curve.values[: self._last + 1].max() for curve in self.curves) or 1
         self.label_axes(self.chart, "step", quantity)
-        self.chart.setRange(xRange=(-0.04 * right, 1.05 * right), yRange=(-0.04 * top, 1.2 * top), padding=0)
+        self.chart.setRange(xRange=(-0.04 * right, 1.05 * right), yRange=(-0.08 * top, 1.2 * top), padding=0)
         across = _round_values(right, self.chart.vb.width() / 55, least=1)
         self.chart.getAxis("bottom").setTicks([[(value, f"{value:,.0f}") for value in across]])
         up = _round_values(1.15 * top, self.chart.vb.height() / 26)
         self.chart.getAxis("left").setTicks([[(value, self.tick_text(value)) for value in up]])
         for curve in self.curves:
-            self._draw(curve, step, self._last, theme.colours.faint, 1)
+            if step < self._last:
+                self._draw(curve, step, self._last, theme.colours.faint, 1)
             self._draw(curve, 0, step, curve.colour, 2)
         self._write_values(step)
 
@@ -104,18 +107,19 @@ class StepPlot(Plot):
 
     def _draw(self, curve: Curve, first: int, last: int, colour: str, width: int) -> None:
         steps = first + _outline(curve.values[first : last + 1])
-        self.chart.addItem(
-            pg.PlotCurveItem(steps, curve.values[steps], pen=pg.mkPen(colour, width=width), antialias=True)
-        )
-        dots = steps if self._last <= _DOTTED else steps[-1:]
-        size = 4 + 2 * width
-        self.chart.addItem(
-            pg.ScatterPlotItem(dots, curve.values[dots], size=size, pen=None, brush=colour, useCache=False)
-        )
+        points = [self.chart.vb.mapViewToScene(QPointF(step, curve.values[step])) for step in steps.tolist()]
+        line, dots = QPainterPath(), QPainterPath()
+        line.addPolygon(points)
+        for point in points if self._last <= _DOTTED else points[-1:]:
+            dots.addEllipse(point, 1.5 + width, 1.5 + width)
+        dots.setFillRule(Qt.FillRule.WindingFill)
+        # In the scene's pixels, unlike pyqtgraph's own items, so that a saved picture scales them.
+        pen = QPen(QColor(colour), width, j=Qt.PenJoinStyle.RoundJoin)
+        self._marks += [self.scene().addPath(line, pen), self.scene().addPath(dots, Qt.PenStyle.NoPen, QColor(colour))]
 
     def _write_values(self, step: int) -> None:
         """The present step's values first, then any others for which there is room."""
-        view, metrics = self.chart.vb, QFontMetricsF(theme.font(11))
+        view, metrics = self.chart.vb, QFontMetricsF(theme.font(11, bold=True))
         taken: list[QRectF] = []
         frame, several = view.sceneBoundingRect(), len(self.curves) > 1
         for each in dict.fromkeys([step, *(range(step) if self._last <= _DOTTED and not several else [0])]):
@@ -130,11 +134,10 @@ class StepPlot(Plot):
                         area.moveTop(taken[-1].bottom() + 10)
                 if not any(area.intersects(other) for other in taken) and (each == step or not several):
                     taken.append(area)
-                    item = pg.TextItem(text, curve.colour if several else theme.colours.text, anchor=(0, 0))
-                    item.setFont(theme.font(11, bold=each == step))
-                    item.textItem.document().setDocumentMargin(0)
-                    item.setPos(view.mapSceneToView(area.topLeft()))
-                    self.chart.addItem(item, ignoreBounds=True)
+                    item = self.scene().addSimpleText(text, theme.font(11, bold=each == step))
+                    item.setBrush(QColor(curve.colour if several else theme.colours.text))
+                    item.setPos(area.topLeft())
+                    self._marks.append(item)
 
 
 class ImpurityPlot(StepPlot):

@@ -1,0 +1,37 @@
+"""A tree's leaves as if/then rules."""
+
+import numpy as np
+
+from splitlens.core.criteria import Floats
+from splitlens.core.engine.routing import subtree_sums
+from splitlens.core.formatting import count_text, score_text
+from splitlens.core.trees.tree import Ids, Tree
+from splitlens.core.trees.words import path_text, prediction_text, share_text
+
+
+def leaves_in_order(tree: Tree) -> Ids:
+    """The leaves from left to right."""
+    ancestors = np.maximum(tree.nodes["parent"], 0)
+    widths = subtree_sums(tree.nodes, tree.is_leaf)
+    before = np.cumsum(widths) - widths
+    # The leaves under a node's elder siblings; then, doubling each pass, under those of its ancestors.
+    place = before - before[tree.nodes["first_child"][ancestors]]
+    place[0] = 0
+    for _ in range(tree.depth.bit_length()):
+        place, ancestors = place + place[ancestors], ancestors[ancestors]
+    leaves = np.flatnonzero(tree.is_leaf)
+    return leaves[np.argsort(place[leaves])]
+
+
+def purity(tree: Tree) -> Floats:
+    """For each node, the share of its training rows that have the class it predicts, or their standard deviation."""
+    return np.sqrt(tree.impurity) if tree.problem.regression else 1 - tree.errors / tree.rows
+
+
+def rule_text(tree: Tree, leaf: int) -> str:
+    """One line: "If Age ≤ 68, then Target is 1 (11 rows, 73% pure)"."""
+    condition = f"If {path_text(tree, leaf)}, then" if leaf else "For all rows,"
+    rows, fit = int(tree.rows[leaf]), 1 - tree.errors[leaf] / tree.rows[leaf]
+    quality = f"SD {score_text(tree.impurity[leaf] ** 0.5)}" if tree.problem.regression else f"{share_text(fit)} pure"
+    answer = f"{tree.problem.target} is {prediction_text(tree, leaf)}"
+    return f"{condition} {answer} ({count_text(rows, 'row')}, {quality})"

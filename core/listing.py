@@ -1,0 +1,59 @@
+"""Some of a table's rows, beside what the tree says of each."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from splitlens.core.dataset import Rows
+from splitlens.core.document import Document
+from splitlens.core.table import Column, Kind
+
+
+def sorted_rows(column: Column, rows: Rows, descending: bool) -> Rows:
+    """Equal values keep their order, and blanks come last either way."""
+    values = column.values.take(rows)
+    keys = np.where(values < 0, np.nan, values) if column.kind.has_categories else values
+    return rows[np.argsort(-keys if descending else keys, kind="stable")]
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    #: The verdicts, then the target and the table's other columns. Each covers every row of the table.
+    columns: tuple[Column, ...]
+    #: How many of `columns` are verdicts.
+    verdicts: int
+    rows: Rows
+    #: For every row of the table.
+    leaves: NDArray[Any]
+    wrong: NDArray[np.bool_]
+    held_out: NDArray[np.bool_]
+
+
+def list_rows(document: Document, node: int, rows: Rows | None = None) -> Listing:
+    """The training and held-out rows in `node`, or else just `rows`."""
+    dataset, tree, problem = document.data, document.tree, document.problem
+    leaves, held_out = document.leaves(), np.zeros(dataset.table.rows, bool)
+    held_out[dataset.held_out] = True
+    if rows is None:
+        labelled = held_out.copy()
+        labelled[dataset.training] = True
+        rows = np.flatnonzero(labelled & tree.under([node])[leaves])
+    predictions = tree.prediction[leaves]
+    if problem.regression:
+        wrong = np.zeros_like(held_out)
+        verdicts = [
+            Column("Predicted", Kind.NUMERIC, predictions),
+            Column("Error", Kind.NUMERIC, predictions - dataset.y),
+        ]
+    else:
+        wrong = predictions != dataset.y
+        verdicts = [
+            Column("Result", Kind.CATEGORICAL, (~wrong).astype(np.int32), ("✗ wrong", "right")),
+            Column("Predicted", Kind.CATEGORICAL, predictions.astype(np.int32), problem.classes),
+        ]
+    if len(dataset.held_out) and len(dataset.training):
+        verdicts.insert(0, Column("Set", Kind.CATEGORICAL, (~held_out).astype(np.int32), ("held out", "training")))
+    own = sorted(dataset.table.columns, key=lambda column: column.name != problem.target)
+    return Listing((*verdicts, *own), len(verdicts), rows, leaves, wrong, held_out)

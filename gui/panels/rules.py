@@ -1,0 +1,160 @@
+"""Each leaf as an if/then rule, with its support and purity."""
+
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, QObject, QRect, Qt
+from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
+from PySide6.QtWidgets import QHeaderView, QWidget
+
+from splitlens.core.formatting import count_text, score_text
+from splitlens.core.leaf_rules import leaves_in_order, purity, rule_text
+from splitlens.core.progress import Progress
+from splitlens.core.trees.tree import Ids, Tree
+from splitlens.core.trees.words import path_text, prediction_text, share_text
+from splitlens.gui.panels.sorting import Sorting
+from splitlens.gui.panels.swatches import swatch
+from splitlens.gui.panels.table_model import LINE_HEIGHT, LazyModel, TableView
+from splitlens.gui.store import Store
+from splitlens.gui.theme import theme
+from splitlens.gui.widgets.basics import ElidedLabel, button, column, row
+from splitlens.gui.widgets.live import Live
+
+_IF, _THEN, _ROWS, _PURITY = range(4)
+_MEASURED = 12
+
+
+class _RulesModel(LazyModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.tree: Tree | None = None
+        self.leaves: Ids = np.empty(0, np.intp)
+        #: The nodes beneath the selected one, if that is neither a leaf nor the root.
+        self.lit: np.ndarray | None = None
+
+    def show(self, tree: Tree, leaves: Ids, titles: list[str]) -> None:
+        self.beginResetModel()
+        self.tree, self.leaves, self.lines, self.titles, self.lit = tree, leaves, len(leaves), titles, None
+        self._purity = purity(tree)
+        self._condition = lru_cache(256)(lambda leaf: path_text(tree, leaf))
+        self.endResetModel()
+
+    def text(self, line: int, position: int) -> str:
+        tree, leaf = self.tree, int(self.leaves[line])
+        if tree is None or position == _IF:
+            return self._condition(leaf)
+        if position == _THEN:
+            return prediction_text(tree, leaf)
+        if position == _ROWS:
+            return f"{tree.rows[leaf]:,} ({share_text(tree.rows[leaf] / tree.rows[0])})"
+        return score_text(self._purity[leaf]) if tree.problem.regression else share_text(self._purity[leaf])
+
+    def numeric(self, position: int) -> bool:
+        return position >= _ROWS
+
+    def wash(self, line: int, position: int) -> str | None:
+        return theme.colours.accent_wash if self.lit is not None and self.lit[self.leaves[line]] else None
+
+    def mark(self, line: int, position: int) -> object:
+        if position == _THEN and self.tree and not self.tree.problem.regression:
+            return swatch(theme.class_colour(int(self.tree.prediction[self.leaves[line]])).name())
+        return None
+
+
+class RulesPanel(QWidget):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store, self._following = store, False
+        self.model = _RulesModel(self)
+        self.view = TableView("Rules", self.model)
+        self.view.verticalHeader().hide()
+        self.view.setWordWrap(True)
+        self.view.setShowGrid(True)
+        self.view.horizontalHeader().sectionResized.connect(self._fit_lines)
+        self.view.selectionModel().currentRowChanged.connect(self._select)
+        self.view.clicked.connect(self._select)
+        self._sorting = Sorting(self.view)
+        self._caption = ElidedLabel(role="muted")
+        copy = button("Copy all", lambda: self._copy(self.model.leaves), "link", "Ctrl+C in the list copies one rule")
+        copy.setObjectName("rules.copy")
+        QShortcut(
+            QKeySequence.StandardKey.Copy, self.view, self._copy_current, context=Qt.ShortcutContext.WidgetShortcut
+        )
+        heading = row(self._caption, copy, margins=(6, 0, 0, 0))
+        heading.setStretch(0, 1)
+        self.setLayout(column(heading, self.view, spacing=0))
+        self.setFocusProxy(self.view)
+        Live(self, self._refresh, store.changed, self._sorting.changed)
+        Live(self, self._show_selection, store.selection.changed)
+
+    def _refresh(self) -> None:
+        if not self._store.document:
+            return
+        tree, order = self._store.document.tree, self._sorting.order
+
+        def arrange(_: Progress) -> Ids:
+            leaves = leaves_in_order(tree)
+            depths, fits = tree.nodes["depth"], purity(tree)
+            if not order:
+                return leaves
+            keys = (depths, tree.prediction, tree.rows, fits)[order[0]][leaves]
+            return leaves[np.argsort(-keys if order[1] else keys, kind="stable")]
+
+        self._store.jobs.run("rules", arrange, lambda leaves: self._show(tree, leaves))
+
+    def _show(self, tree: Tree, leaves: Ids) -> None:
+        problem, metrics, position = tree.problem, self.fontMetrics(), self.view.currentIndex().column()
+        titles = ["If", f"then {problem.target} is", "Support", "SD" if problem.regression else "Purity"]
+        self.model.show(tree, leaves, self._sorting.titled(titles))
+        self._caption.setText(f"{count_text(len(leaves), 'rule')}, one for each leaf, on the training rows")
+        self.view.fit_columns(most=170)
+        self.view.setColumnWidth(_ROWS, max(metrics.horizontalAdvance(f"{tree.rows[0]:,} (100%)") + 16, 84))
+        self.view.horizontalHeader().setSectionResizeMode(_IF, QHeaderView.ResizeMode.Stretch)
+        self._fit_lines()
+        self._show_selection(max(position, 0))
+
+    def _fit_lines(self) -> None:
+        """Every line is as tall as the longest of the first few rules needs, within reason."""
+        texts = [self.model.text(line, _IF) for line in range(min(self.model.lines, _MEASURED))]
+        metrics, room = self.fontMetrics(), QRect(0, 0, self.view.columnWidth(_IF) - 8, 0)
+        height = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, max(texts, key=len, default="")).height()
+        self.view.verticalHeader().setDefaultSectionSize(max(min(height, 3 * metrics.lineSpacing()) + 6, LINE_HEIGHT))
+
+    def _select(self, index: QModelIndex) -> None:
+        if index.isValid() and not self._following and not self._store.jobs.busy("rules"):
+            self._store.selection.select(int(self.model.leaves[index.row()]))
+
+    def _show_selection(self, position: int | None = None) -> None:
+        tree, node = self.model.tree, self._store.selection.node
+        if tree is None or self._store.jobs.busy("rules") or node >= len(tree):
+            return
+        beneath = tree.under([node])
+        self.model.lit = beneath if node and not tree.is_leaf[node] else None
+        position = max(self.view.currentIndex().column(), 0) if position is None else position
+        first = self.model.index(int(beneath[self.model.leaves].argmax()), position)
+        self._following = True
+        self.view.setCurrentIndex(first)
+        self._following = False
+        if not tree.is_leaf[node]:
+            self.view.clearSelection()
+        self.view.viewport().update()
+
+    def _copy_current(self) -> None:
+        self._copy(self.model.leaves[max(self.view.currentIndex().row(), 0) :][:1])
+
+    def _copy(self, leaves: Ids) -> None:
+        if not (tree := self.model.tree):
+            return
+
+        def write(progress: Progress) -> str:
+            lines = []
+            for leaf in leaves.tolist():
+                progress.report(len(lines) / len(leaves))
+                lines.append(rule_text(tree, leaf))
+            return "\n".join(lines)
+
+        def copied(text: str) -> None:
+            QGuiApplication.clipboard().setText(text)
+            self._store.reported.emit(f"Copied {count_text(len(leaves), 'rule')}")
+
+        self._store.jobs.run("copy rules", write, copied, "Copying rules")
