@@ -42,6 +42,8 @@ class Document:
     step: int
     #: Whether `plan` is known to run to the last possible split.
     complete: bool
+    #: New rows that a tree opened alone is tried on. All are held out; none trains.
+    trial: Dataset | None = None
 
     @classmethod
     def start(cls, table: Table, settings: Settings) -> "Document":
@@ -77,6 +79,11 @@ class Document:
         return self.dataset
 
     @property
+    def scored(self) -> Dataset:
+        """The dataset whose rows are sent down the tree: the trial's, or else its own."""
+        return self.trial or self.data
+
+    @property
     def next_leaf(self) -> int | None:
         """The leaf that the next step splits, if it is known."""
         return int(self.plan.splits[self.step]) if self.step < self.plan.steps else None
@@ -86,7 +93,7 @@ class Document:
     def plan_leaves(self) -> NDArray[np.int32]:
         """For every row of the table, its leaf in `plan`."""
         if (leaves := _routed.get(self.plan)) is None:
-            leaves = find_leaves(self.plan.nodes, self.plan.routes, self.data.values, self.data.table.rows)
+            leaves = find_leaves(self.plan.nodes, self.plan.routes, self.scored.values, self.scored.table.rows)
             _routed.clear()
             _routed[self.plan] = leaves
         return leaves
@@ -101,7 +108,7 @@ class Document:
 
     def rows(self, node: int, among: Rows | None = None) -> Rows:
         """The training rows in a node, or those of `among` (such as `data.held_out`)."""
-        among = self.data.training if among is None else among
+        among = self.scored.training if among is None else among
         return among[self.plan.under([node])[self.plan_leaves()][among]] if node else among
 
     # Stepping
@@ -178,7 +185,7 @@ class Document:
     def with_tree(self, tree: Tree, progress: Progress | None = None) -> "Document":
         """Showing an edited form of `self.tree`. Hand-made work at later steps stays in the plan."""
         if self.dataset is None:
-            return Document.of_tree(tree)
+            return replace(Document.of_tree(tree), trial=self.trial)
         return Document(self.dataset, self._with_later_work(tree, 0, progress or Progress()), tree.steps, False)
 
     def _without_later_work(self, node: int) -> "Document":

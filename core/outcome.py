@@ -1,5 +1,6 @@
 """What one rule does to one node's rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,8 +11,9 @@ from splitlens.core.criteria import entropy
 from splitlens.core.dataset import Dataset, Rows
 from splitlens.core.engine.routing import find_leaves
 from splitlens.core.errors import SplitlensError
+from splitlens.core.problem import Problem
 from splitlens.core.table import Kind
-from splitlens.core.trees.nodes import Nodes, SplitKind, Stop, joined, new_nodes
+from splitlens.core.trees.nodes import Nodes, Routes, SplitKind, Stop, joined, new_nodes
 from splitlens.core.trees.rule import Rule, write_rule
 from splitlens.core.trees.tree import Tree
 
@@ -78,10 +80,15 @@ def try_rule(dataset: Dataset, rows: Rows, rule: Rule) -> Outcome:
     values = dataset.column(rule.feature).values.take(rows)
     rule = _fitted(dataset, rule, values)
     blanks = np.count_nonzero(values < 0 if values.dtype.kind == "i" else np.isnan(values))
+    return settle(rule, int(blanks), lambda settled: _apply(dataset, rows, values, settled))
+
+
+def settle(rule: Rule, blanks: int, apply: Callable[[Rule], Outcome]) -> Outcome:
+    """Decide where blanks and unseen categories go, trying each choice with `apply`."""
     sides = range(rule.child_count) if rule.missing is None and blanks else [rule.missing or 0]
-    best = _apply(dataset, rows, values, replace(rule, missing=sides[0]))
+    best = apply(replace(rule, missing=sides[0]))
     for side in sides[1:]:
-        other = _apply(dataset, rows, values, replace(rule, missing=side))
+        other = apply(replace(rule, missing=side))
         filled = np.count_nonzero(other.stump.rows) - np.count_nonzero(best.stump.rows)
         if filled > 0 or (filled == 0 and other.score > best.score * (1 + 1e-12) + 1e-15 * other.stump.impurity[0]):
             best = other
@@ -124,16 +131,24 @@ def _fitted(dataset: Dataset, rule: Rule, values: NDArray[Any]) -> Rule:
 
 
 def _apply(dataset: Dataset, rows: Rows, values: NDArray[Any], rule: Rule) -> Outcome:
-    problem, width = dataset.problem, rule.child_count
-    shape = new_nodes(1 + width)
-    routes = write_rule(problem, rule, shape[0], 0)
-    shape["first_child"][0] = 1
-    branches = find_leaves(shape, routes, {problem.position(rule.feature): values}, len(rows)) - 1
-    children, counts = measure(dataset, rows, branches, width)
-    children["parent"], children["depth"] = 0, 1
-    nodes = joined([shape[:1], children])
-    sizes = children["rows"]
-    nodes["step"][0], nodes["rows"][0] = 1, len(rows)
-    nodes["mean"][0] = mean = np.average(children["mean"], weights=sizes)
-    nodes["variance"][0] = np.average(children["variance"] + (children["mean"] - mean) ** 2, weights=sizes)
-    return Outcome(Tree(problem, nodes, np.vstack([counts.sum(axis=0, dtype=np.int32), counts]), routes), branches)
+    problem = dataset.problem
+    nodes, routes = _one_split(problem, rule, new_nodes(rule.child_count))
+    branches = find_leaves(nodes, routes, {problem.position(rule.feature): values}, len(rows)) - 1
+    return Outcome(make_stump(problem, rule, *measure(dataset, rows, branches, rule.child_count)), branches)
+
+
+def make_stump(problem: Problem, rule: Rule, children: Nodes, counts: NDArray[np.int32]) -> Tree:
+    """The tree of one split, from its children as `measure` gives them."""
+    nodes, routes = _one_split(problem, rule, children)
+    top, sizes = nodes[0], children["rows"]
+    top["rows"] = total = sizes.sum()
+    if problem.regression:
+        top["mean"] = mean = sizes @ children["mean"] / total
+        top["variance"] = sizes @ (children["variance"] + (children["mean"] - mean) ** 2) / total
+    return Tree(problem, nodes, np.vstack([counts.sum(axis=0, dtype=np.int32), counts]), routes)
+
+
+def _one_split(problem: Problem, rule: Rule, children: Nodes) -> tuple[Nodes, Routes]:
+    nodes = joined([new_nodes(1), children])
+    nodes["parent"][1:], nodes["depth"][1:], nodes["first_child"][0], nodes["step"][0] = 0, 1, 1, 1
+    return nodes, write_rule(problem, rule, nodes[0], 0)

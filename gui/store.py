@@ -280,12 +280,12 @@ class Store(QObject):
 
     def _tally(self, document: Document) -> None:
         def count(_: Progress) -> Tally:
-            rows = document.data.held_out
-            return tally_rows(document.plan, document.plan_leaves()[rows], document.data.y[rows])
+            rows = document.scored.held_out
+            return tally_rows(document.plan, document.plan_leaves()[rows], document.scored.y[rows])
 
         def done(tally: Tally) -> None:
             self.held_out = tally
             self.tallied.emit()
 
-        if document.dataset and len(document.dataset.held_out):
+        if (document.dataset or document.trial) and len(document.scored.held_out):
             self.jobs.run("tally", count, done)

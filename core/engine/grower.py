@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from splitlens.core.dataset import Dataset, Rows
 from splitlens.core.engine.compiling import frozen
 from splitlens.core.engine.kernels import state
-from splitlens.core.engine.kernels.sorting import pack, rank, scatter
+from splitlens.core.engine.kernels.sorting import MAX_DIGITS, scatter, sort_column
 from splitlens.core.engine.midpoints import midpoints
 from splitlens.core.engine.rounds import NO_LIMIT, Grown, Worker, grow_in_rounds
 from splitlens.core.errors import SplitlensError
@@ -91,12 +91,11 @@ class Grower:
         column, keys = self._columns[position], self._keys[position]
         values = self._gather(column.values)
         values = frozen(np.where(values < 0, np.nan, values) if column.kind.has_categories else values, float)
-        row_mask = (1 << len(values).bit_length()) - 1
-        exact = pack(values.view(np.int64), keys, row_mask)
-        keys.sort()
-        rank(keys, values, labels, row_mask, exact)
+        label_bits = max(len(self._problem.classes) - 1, 0).bit_length()
+        spill, pending = np.empty_like(keys), np.empty((len(keys) // 8 + 1, 2), np.int32)
+        sort_column(values, labels, label_bits, keys, spill, np.empty(MAX_DIGITS, np.int32), pending)
         if top_of_row is not None and len(self._sizes) > 1:
-            scatter(keys, top_of_row, np.cumsum(self._sizes) - self._sizes, np.empty_like(keys))
+            scatter(keys, top_of_row, np.cumsum(self._sizes) - self._sizes, spill)
 
     def _most_items(self) -> int:
         levels = (len(column.categories) for column in self._columns if column.kind is Kind.CATEGORICAL)
@@ -148,7 +147,7 @@ class Grower:
 @lru_cache(maxsize=8)
 def _xlog2x(bits: int) -> NDArray[np.float64]:
     counts = np.arange(2.0**bits)
-    return counts * np.log2(np.maximum(counts, 1))
+    return np.asarray(counts * np.log2(np.maximum(counts, 1)))
 
 
 def _ascending(rows: Rows) -> bool:

@@ -50,13 +50,13 @@ class Worker:
 
         self._scratch = state.Scratch(
             spill=whole(rows + 1),
-            side=np.empty(rows, np.uint8),
+            side=whole(rows // 64 + 1),
             child_of=np.empty(rows, np.int32),
             cursors=whole(items),
             centred=whole(len(task.y)),
             slot=whole(width),
-            sums=whole(3, width),
-            weights=whole(2, width).view(np.float64),
+            sums=whole(4, width),
+            weights=whole(3, width).view(np.float64),
             prefixes=whole(state.MAX_BLOCKS + 1, width),
             bounds=whole(state.MAX_BLOCKS).view(np.float64),
             item_sums=whole(items, width),

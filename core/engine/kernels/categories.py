@@ -14,6 +14,7 @@ from splitlens.core.engine.kernels.state import (
     Scope,
     Scratch,
     at,
+    wide,
 )
 from splitlens.core.trees.nodes import SplitKind
 
@@ -93,7 +94,7 @@ def _move(scope: Scope, scratch: Scratch, item: int, rows: int) -> int:
     scratch.item_side[at(item)] += sign
     for j in range(scope.width):
         scratch.sums[2, j] += sign * scratch.item_sums[at(item), j]
-    return int(rows + sign * scratch.item_rows[at(item)])
+    return wide(rows + sign * scratch.item_rows[at(item)])
 
 
 @helper

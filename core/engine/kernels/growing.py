@@ -24,6 +24,7 @@ from splitlens.core.engine.kernels.state import (
     Scratch,
     Task,
     at,
+    wide,
 )
 from splitlens.core.engine.kernels.thresholds import search_thresholds
 from splitlens.core.trees.nodes import SplitKind, Stop
@@ -32,6 +33,7 @@ _NONE, _THRESHOLD, _CATEGORIES, _MISSING = map(int, SplitKind)
 _OPEN, _PURE, _IDENTICAL = int(Stop.OPEN), int(Stop.PURE), int(Stop.IDENTICAL)
 _MAX_DEPTH, _MIN_LEAF, _MIN_GAIN = int(Stop.MAX_DEPTH), int(Stop.MIN_LEAF), int(Stop.MIN_GAIN)
 _EPSILON = 2.0**-52
+_NEARLY_PURE = 0.88
 
 
 @kernel
@@ -63,7 +65,7 @@ def grow_nodes(
         if waiting == 0 or budget <= 0:
             return size, routes
         waiting -= 1
-        parent = int(out.stack[waiting])
+        parent = wide(out.stack[waiting])
         node = out.nodes[parent]
         if size + node.child_count > len(out.nodes) or routes + node.rows > len(out.routes):
             return size, routes
@@ -104,15 +106,15 @@ def _search(
     task: Task, scratch: Scratch, node: Any, search: Any, counts: Array, routes: Array, route_start: int
 ) -> int:
     """Record the node's best split over all columns, or why it has none. Returns the routes it added."""
-    rows, start, total = int(node.rows), int(search.start), scratch.sums[0]
-    width, size, unit = 0, 0.0, 1.0
+    rows, start, total = wide(node.rows), wide(search.start), scratch.sums[0]
+    width, size, unit, largest = 0, 0.0, 1.0, 0
     if task.criterion == VARIANCE:
         # The absolute deviations sum to at most rows * sigma, so this scale cannot overflow.
         scale = 2.0**60 / (rows * math.sqrt(node.variance))
         keys, total[0] = task.keys[search.source, start : start + rows], 0
         for i in range(rows):
             row = at(keys[i] & ROW_MASK)
-            scratch.centred[row] = int((task.y[row] - node.mean) * scale)
+            scratch.centred[row] = wide((task.y[row] - node.mean) * scale)
             total[0] += scratch.centred[row]
         width, size, unit = 1, float(rows), 1 / scale / scale
         tolerance = 1e-12 * 2.0**120 / rows
@@ -120,10 +122,13 @@ def _search(
         for label in range(len(counts)):
             if counts[label]:
                 weight = task.weights[label]
-                scratch.slot[label], total[width] = width, counts[label]
+                scratch.slot[label], scratch.sums[3, width], total[width] = width, label, counts[label]
+                largest = counts[label] if counts[label] > largest else largest
                 scratch.weights[0, width] = weight
                 scratch.weights[1, width] = weight * math.log2(weight) if task.weighted else 0.0
                 width, size = width + 1, size + counts[label] * weight
+        for j in range(width):
+            scratch.weights[2, j] = total[j] * scratch.weights[0, j] / size
         tolerance = (width + 8) * _EPSILON * size
         if task.criterion == ENTROPY or task.criterion == GAIN_RATIO:
             tolerance *= 4 + math.log2(float(rows)) + (32 if task.weighted else 0)
@@ -134,11 +139,16 @@ def _search(
         task.weighted,
         width,
         rows,
+        size,
+        largest > _NEARLY_PURE * rows,
+        62 // (len(counts) or 1),
         task.min_leaf,
         tolerance,
         total,
         scratch.weights[0],
         scratch.weights[1],
+        scratch.weights[2],
+        scratch.sums[3],
         task.xlog2x,
         scratch.slot,
         scratch.centred,
@@ -183,7 +193,7 @@ def _search(
     search.score, search.gain, search.tolerance = best * unit, gain * unit, tolerance * unit
     if search.gain < search.bottleneck:
         search.bottleneck = search.gain
-    return int(node.route_count)
+    return wide(node.route_count)
 
 
 @helper
@@ -222,27 +232,28 @@ def _divide(task: Task, scratch: Scratch, out: Output, parent: int, first: int) 
         if node.kind == _CATEGORIES:
             while stop < node.rows and not (keys[at(stop)] ^ keys[at(start)]) >> RANK_SHIFT:
                 stop += 1
-            branch = int(task.item_child[search.start + item])
+            branch = wide(task.item_child[search.start + item])
         elif start == 0:
-            stop, branch = int(search.position), 0
+            stop, branch = wide(search.position), 0
         elif keys[start] >> RANK_SHIFT == BLANK_RANK:
-            stop, branch = int(node.rows), int(node.missing)
+            stop, branch = wide(node.rows), wide(node.missing)
         else:
-            stop, branch = int(node.rows), 1
+            stop, branch = wide(node.rows), 1
             while keys[stop - 1] >> RANK_SHIFT == BLANK_RANK:
                 stop -= 1
         for i in range(at(start), at(stop)):
-            # A byte a row stays in the processor's cache for four times as many rows.
+            row = keys[i] & ROW_MASK
             if node.child_count == 2:
-                scratch.side[at(keys[i] & ROW_MASK)] = branch
+                # One bit a row stays in the processor's cache while every column looks it up.
+                scratch.side[at(row >> 6)] = scratch.side[at(row >> 6)] & ~(1 << (row & 63)) | branch << (row & 63)
             else:
-                scratch.child_of[at(keys[i] & ROW_MASK)] = branch
+                scratch.child_of[at(row)] = branch
         sizes[branch] += stop - start
         if keys[start] >> RANK_SHIFT == BLANK_RANK:
             node.blanks = stop - start
         start, item = stop, item + 1
 
-    start, node.unseen, node.first_child, search.divided = int(search.start), 0, first, 1
+    start, node.unseen, node.first_child, search.divided = wide(search.start), 0, first, 1
     for branch in range(node.child_count):
         child, child_search = out.nodes[first + branch], out.searches[first + branch]
         child.parent, child.depth, child.rows = parent, node.depth + 1, sizes[branch]
@@ -263,7 +274,7 @@ def _divide(task: Task, scratch: Scratch, out: Output, parent: int, first: int) 
         node.missing = node.unseen
     # A threshold with no blanks before it has left its own column in order.
     if node.kind == _CATEGORIES or out.nodes[first].rows != search.position:
-        _share_out(task, scratch, out, parent, int(node.feature))
+        _share_out(task, scratch, out, parent, wide(node.feature))
 
 
 @helper

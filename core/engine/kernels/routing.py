@@ -3,7 +3,7 @@
 from typing import Any
 
 from splitlens.core.engine.compiling import helper, kernel
-from splitlens.core.engine.kernels.state import Array, at
+from splitlens.core.engine.kernels.state import Array, at, wide
 
 
 @kernel
@@ -14,8 +14,8 @@ def route_rows(forks: Array, nodes: Array, routes: Array, block: Array, moving: 
     with the others' work. A fork's threshold is NaN where the split is on categories.
     """
     busy = len(leaves)
-    for row in range(busy):
-        moving[row], leaves[row] = row, 0
+    for lane in range(busy):
+        moving[lane], leaves[lane] = lane, 0
     while busy:
         still = at(0)
         for lane in range(busy):
@@ -23,26 +23,26 @@ def route_rows(forks: Array, nodes: Array, routes: Array, block: Array, moving: 
             node = at(leaves[row])
             fork = forks[node]
             value = block[at(fork.feature), row]
-            branch = int(value > fork.threshold)
+            branch = wide(value > fork.threshold)
             if value != value or fork.threshold != fork.threshold:
                 branch = _look_up(nodes[node], routes, value)
             leaves[row] = child = fork.first_child + branch
             moving[still] = row
             still += at(forks[at(child)].first_child != 0)
-        busy = int(still)
+        busy = wide(still)
 
 
 @helper
 def _look_up(node: Any, routes: Array, code: float) -> int:
     if code != code:
-        return int(node.missing)
-    low, high = int(node.route_start), node.route_start + node.route_count
+        return wide(node.missing)
+    low, high = wide(node.route_start), node.route_start + node.route_count
     while low < high:
         middle = (low + high) // 2
         if routes[middle, 0] == code:
-            return int(routes[middle, 1])
+            return wide(routes[middle, 1])
         low, high = (middle + 1, high) if routes[middle, 0] < code else (low, middle)
-    return int(node.unseen)
+    return wide(node.unseen)
 
 
 @kernel

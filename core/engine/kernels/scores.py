@@ -16,8 +16,10 @@ from splitlens.core.engine.kernels.state import (
     at,
 )
 
+_FEWEST_COUNTER_BITS = 6
 
-@inlined
+
+@helper
 def cost(scope: Scope, first: Array, first_rows: int, taken: Array, taken_rows: int) -> float:
     """Size times impurity, of the rows summed in `first` plus that of the node's rows not in `taken`.
 
@@ -34,28 +36,19 @@ def cost(scope: Scope, first: Array, first_rows: int, taken: Array, taken_rows: 
     if scope.criterion == VARIANCE:
         term, rest_term = float(first[0]), float(total[0] - taken[0])
         return -term * term / (first_rows + 1e-300) - rest_term * rest_term / (rest_rows + 1e-300)
-    if scope.criterion == ERROR or scope.weighted:
-        return _rarer_cost(scope, first, taken)
     for j in range(scope.width):
-        term += scope.xlog2x[at(first[j])] + scope.xlog2x[at(total[j] - taken[j])]
+        weight, count, rest = scope.weights[j], first[j], total[j] - taken[j]
+        size, rest_size = size + count * weight, rest_size + rest * weight
+        if scope.criterion == ERROR:
+            term = count * weight if count * weight > term else term
+            rest_term = rest * weight if rest * weight > rest_term else rest_term
+        else:
+            term += weight * (scope.xlog2x[at(count)] + scope.xlog2x[at(rest)]) + (count + rest) * scope.weight_logs[j]
+    if scope.criterion == ERROR:
+        return size + rest_size - term - rest_term
+    if scope.weighted:
+        return size * math.log2(size + 1e-300) + rest_size * math.log2(rest_size + 1e-300) - term
     return float(scope.xlog2x[at(first_rows)] + scope.xlog2x[at(rest_rows)] - term)
-
-
-@helper
-def _rarer_cost(scope: Scope, first: Array, taken: Array) -> float:
-    """`cost` for misclassification error and for weighted entropy, kept out of the hot loops' code."""
-    result = 0.0
-    for side in range(2):
-        size, term = 0.0, 0.0
-        for j in range(scope.width):
-            count, weight = scope.total[j] - taken[j] if side else first[j], scope.weights[j]
-            size += count * weight
-            if scope.criterion != ERROR:
-                term += weight * scope.xlog2x[at(count)] + count * scope.weight_logs[j]
-            elif count * weight > term:
-                term = count * weight
-        result += (size if scope.criterion == ERROR else size * math.log2(size + 1e-300)) - term
-    return result
 
 
 @inlined
@@ -68,24 +61,25 @@ def score_of(scope: Scope, gain: float, first_rows: int) -> float:
 
 
 @helper
-def tally(scope: Scope, keys: Array, start: int, stop: int, sums: Array) -> float:
-    """Add the rows of `keys[start:stop]` to `sums`. Returns the sum of squares of a numeric target."""
-    squares, total = 0.0, 0
+def tally(scope: Scope, keys: Array, start: int, stop: int, sums: Array) -> int:
+    """Add the rows of `keys[start:stop]` to `sums`. For a numeric target, returns its positive values' sum."""
+    total, positive, bits = 0, 0, scope.counter_bits
     if scope.criterion == VARIANCE:
         for i in range(at(start), at(stop)):
             value = scope.centred[at(keys[i] & ROW_MASK)]
-            total += value
-            squares += float(value) * float(value)
+            total, positive = total + value, positive + (value if value > 0 else 0)
         sums[0] += total
-    elif scope.width == 2 and start < stop:
-        # Counting matches, unlike counting into memory, runs in vector registers.
-        label = (keys[at(start)] >> CLASS_SHIFT) & CLASS_MASK
-        for i in range(at(start), at(stop)):
-            total += (keys[i] & (CLASS_MASK << CLASS_SHIFT)) == label << CLASS_SHIFT
-        slot = scope.slot[at(label)]
-        sums[at(slot)] += total
-        sums[at(1 - slot)] += stop - start - total
+    elif bits >= _FEWEST_COUNTER_BITS:
+        # A few classes' counters fit side by side in one integer, and then add up in vector registers.
+        most = (1 << bits) - 1
+        while start < stop:
+            end, total = start + most if start + most < stop else stop, 0
+            for i in range(at(start), at(end)):
+                total += 1 << (((keys[i] >> CLASS_SHIFT) & CLASS_MASK) * bits & 63)
+            for j in range(scope.width):
+                sums[j] += (total >> (scope.labels[j] * bits)) & most
+            start = end
     else:
         for i in range(at(start), at(stop)):
             sums[at(scope.slot[at((keys[i] >> CLASS_SHIFT) & CLASS_MASK)])] += 1
-    return squares
+    return positive

@@ -6,7 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-at = np.uint64
+# Casts, inside kernels. An unsigned index spares numba's test for a negative one. Widening a 32-bit field
+# keeps a helper that is given it from being compiled a second time.
+at: Any = np.uint64
+wide: Any = np.int64
 
 # A key is one row of one column: the rank of its value, then its class, then its row number.
 # Sorted keys give a scan all it needs, in memory order. Blanks rank last.
@@ -106,11 +109,16 @@ class Scope(NamedTuple):
     weighted: bool
     width: int
     rows: int
+    size: float  # the rows, by weight
+    nearly_pure: bool
+    counter_bits: int  # how wide each class's counter is if all share one integer
     min_leaf: int
     tolerance: float
     total: Array
     weights: Array
     weight_logs: Array
+    shares: Array
+    labels: Array  # position in the sums -> class
     xlog2x: Array
     slot: Array  # class -> position in the sums
     centred: Array  # row -> the target less the node's mean, in fixed point, so that sums are exact

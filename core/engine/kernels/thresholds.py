@@ -1,35 +1,26 @@
-"""The best threshold of one sorted column in one node.
-
-Two facts let the scan skip most thresholds and stay exact:
-
-- Size times impurity never falls when a row joins a group. So no threshold inside a block of rows can
-  cost less than the rows before the block plus the rows after it.
-- It is concave. So along a run of rows of one class, only the first and last thresholds can be best.
-"""
+"""The best threshold of one sorted column in one node."""
 
 import math
 from typing import Any
 
-from splitlens.core.engine.compiling import helper
+from splitlens.core.engine.compiling import helper, inlined
 from splitlens.core.engine.kernels.scores import cost, score_of, tally
+from splitlens.core.engine.kernels.shortcuts import block_bound, skip
 from splitlens.core.engine.kernels.state import (
     BLANK_RANK,
-    CLASS_MASK,
-    CLASS_SHIFT,
     GAIN_RATIO,
     MAX_BLOCKS,
     RANK_SHIFT,
-    ROW_MASK,
-    VARIANCE,
     Array,
     Scope,
     Scratch,
     at,
+    wide,
 )
 from splitlens.core.trees.nodes import SplitKind
 
 _THRESHOLD, _MISSING = int(SplitKind.THRESHOLD), int(SplitKind.MISSING)
-_SHORTEST_BLOCK = 32
+_WORTH_BOUNDING = 160
 
 
 @helper
@@ -47,9 +38,8 @@ def search_thresholds(scope: Scope, scratch: Scratch, keys: Array, whole: float,
         for j in range(scope.width):
             blanks[j] = 0
         tally(scope, keys, present, rows, blanks)
-    length = present // MAX_BLOCKS + _SHORTEST_BLOCK
-    bounded = present > 2 * length and len(scratch.curve) == 0
-    length = length if bounded else present
+    bounded = present >= _WORTH_BOUNDING and len(scratch.curve) == 0
+    length = (wide(math.sqrt(present) * 1.5) + present // MAX_BLOCKS | 31) + 1 if bounded else present
     blocks = (present + length - 1) // length if bounded else 1
 
     for missing in range(0 if present < rows else 1, 2):
@@ -67,13 +57,9 @@ def search_thresholds(scope: Scope, scratch: Scratch, keys: Array, whole: float,
             before, after = prefixes[block], prefixes[block + 1]
             for j in range(scope.width):
                 after[j] = before[j]
-            bound = tally(scope, keys, start, stop, after) * (1 + 1e-9)
-            bound += whole - cost(scope, before, extra + start, after, extra + stop)
-            if scope.criterion == GAIN_RATIO:
-                early = score_of(scope, bound, extra + start + 1)
-                late = score_of(scope, bound, extra + (stop if stop < present else stop - 1))
-                bound = early if early > late else late
-            bounds[block] = bound
+            positive = tally(scope, keys, start, stop, after)
+            bound = block_bound(scope, before, after, extra + start, extra + stop, positive) * (1 + 1e-9)
+            bounds[block] = bound = _greatest_score(scope, bound, extra + start + 1, extra + stop - (stop == present))
             # Scoring the block's end raises the bar before any block is scanned row by row.
             if bound > floor and lowest <= stop <= highest and (keys[stop - 1] ^ keys[stop]) >> RANK_SHIFT:
                 gain = whole - cost(scope, after, extra + stop, after, extra + stop)
@@ -105,7 +91,16 @@ def search_thresholds(scope: Scope, scratch: Scratch, keys: Array, whole: float,
             found.tied = 1
 
 
-@helper
+@inlined
+def _greatest_score(scope: Scope, gain: float, fewest: int, most: int) -> float:
+    """The most that `gain` can score with a first child of `fewest` to `most` rows."""
+    if scope.criterion != GAIN_RATIO:
+        return gain
+    early, late = score_of(scope, gain, fewest), score_of(scope, gain, most)
+    return early if early > late else late
+
+
+@inlined
 def _scan(
     scope: Scope,
     keys: Array,
@@ -123,23 +118,14 @@ def _scan(
 
     Returns the new floor.
     """
-    position, scored = low - 1, False
+    position, least_information = low - 1, 1.0
+    if scope.criterion == GAIN_RATIO:
+        least_information = 1 / _greatest_score(scope, 1.0, extra + low, extra + high)
     while position < high:
-        key, stop = keys[at(position)], position + 1
-        if scope.criterion == VARIANCE:
-            first[0] += scope.centred[at(key & ROW_MASK)]
-        else:
-            if scored and len(curve) == 0:
-                while stop < high and not (keys[at(stop)] ^ key) & (CLASS_MASK << CLASS_SHIFT):
-                    stop += 1
-                if (key ^ keys[at(stop)]) >> RANK_SHIFT:
-                    while not (keys[at(stop - 1)] ^ keys[at(stop)]) >> RANK_SHIFT:
-                        stop -= 1
-            first[at(scope.slot[at((key >> CLASS_SHIFT) & CLASS_MASK)])] += stop - position
-        position = stop
-        scored = (keys[at(position - 1)] ^ keys[at(position)]) >> RANK_SHIFT != 0
-        if not scored:
-            continue
+        bar = math.inf if len(curve) else whole - (floor - 4 * scope.tolerance) * least_information
+        position = skip(scope, keys, first, position, high, extra, bar, position < low)
+        if not (keys[at(position - 1)] ^ keys[at(position)]) >> RANK_SHIFT:
+            break
         gain = whole - cost(scope, first, extra + position, first, extra + position)
         score = score_of(scope, gain, extra + position)
         if len(curve) and score > curve[at(position)]:
