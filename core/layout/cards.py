@@ -1,0 +1,146 @@
+"""What a diagram's cards say, briefly on their faces and in full in their tooltips."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from splitlens.core.formatting import count_text, score_text
+from splitlens.core.layout.diagram import Diagram
+from splitlens.core.tally import Tally
+from splitlens.core.trees import words
+from splitlens.core.trees.tree import Note, Tree
+
+_LISTED = 24
+_LINE = 400
+
+
+@dataclass
+class Card:
+    title: str
+    rows: int
+    #: The condition on the branch that leads here.
+    label: str = ""
+    #: Beside the title: how sure a leaf is.
+    aside: str = ""
+    #: A name and a number: the impurity or, for regression, the mean.
+    measure: tuple[str, str] = ("", "")
+    counts: list[int] = field(default_factory=list)
+    held_counts: list[int] = field(default_factory=list)
+    #: For regression, the lines that stand in place of counts.
+    lines: list[str] = field(default_factory=list)
+    name: str = ""
+    tags: list[str] = field(default_factory=list)
+    #: What unfolding would show.
+    hidden: str = ""
+
+
+def card_at(diagram: Diagram, position: int) -> Card:
+    place, facts, problem = diagram.places[position], diagram.facts, diagram.tree.problem
+    source, members = diagram.source(position)
+    card = Card(words.prediction_text(facts, position), int(facts.rows[position]))
+    impurity = score_text(facts.impurity[position]) if card.rows else ""
+    split = _split(diagram, position)
+    if place.bundle:
+        card.title, card.hidden = f"{len(members):,} more branches", "show more"
+    elif not card.rows:
+        card.title = "No rows"
+    elif split:
+        card.title = f"{problem.features[split[0].nodes['feature'][split[1]]].name} ?"
+        card.tags = split_tags(*split)
+    elif problem.regression:
+        card.aside = "mean"
+    else:
+        share = float(facts.probabilities[position].max())
+        card.aside = "pure" if share == 1 else words.share_text(share)
+    if place.parent >= 0 and not place.bundle:
+        card.label = words.branch_condition(source, members[0]).label
+    if place.folded and not place.tried:
+        card.hidden = count_text(int(diagram.hidden_leaves[position]), "leaf", "leaves")
+    note = Note() if place.tried else diagram.tree.notes.get(place.node, Note())
+    card.name = note.name
+    card.tags += ["note"] * bool(note.text)
+    card.counts = facts.counts[position].tolist()
+    if card.rows and problem.regression:
+        spread = ("SD", score_text(facts.impurity[position] ** 0.5))
+        card.measure = spread if card.aside else ("Mean", words.prediction_text(facts, position))
+        card.lines = [f"Variance {impurity}"]
+    elif card.rows:
+        card.measure = (problem.criterion.impurity_title, impurity)
+    if tally := _tally(diagram, position):
+        card.held_counts = tally.counts[members].sum(axis=0).tolist()
+        if problem.regression and card.rows:
+            rows = int(tally.rows[members].sum())
+            error = f", RMSE {score_text((tally.errors[members].sum() / rows) ** 0.5)}" if rows else ""
+            card.lines.append(f"{rows:,} held{error}")
+    return card
+
+
+def split_tags(tree: Tree, node: int) -> list[str]:
+    """A word for each thing that is unusual about a split."""
+    record = tree.nodes[node]
+    marks = {"by hand": record["manual"], "tie": record["rival"] >= 0, "heuristic": record["heuristic"]}
+    return [tag for tag, applies in marks.items() if applies]
+
+
+def card_description(diagram: Diagram, position: int) -> str:
+    """Everything about a card, with no threshold cut short."""
+    card, place, facts = card_at(diagram, position), diagram.places[position], diagram.facts
+    source, members = diagram.source(position)
+    problem, note = source.problem, source.notes.get(place.node, Note())
+    if place.bundle:
+        lines = [card.title, _listing([words.branch_condition(source, node).label for node in members[:_LISTED]])]
+    else:
+        node = members[0]
+        heading = "Preview" if place.tried else f"Node {node}" + f": {note.name}" * bool(note.name)
+        lines = [heading, note.text, _listing([str(words.branch_condition(source, node))]) if node else "All rows"]
+        lines += [] if place.tried else _fate(source, node)
+    if card.rows:
+        impurity = f"{problem.criterion.impurity_name} {score_text(facts.impurity[position])}"
+        lines.append(f"{count_text(card.rows, 'row')} · {impurity} · predicts {words.prediction_text(facts, position)}")
+    if (tally := _tally(diagram, position)) and (held := int(tally.rows[members].sum())):
+        error = float(tally.errors[members].sum()) / held
+        score = f"RMSE {score_text(error**0.5)}" if problem.regression else f"{words.share_text(1 - error)} right"
+        lines.append(f"{count_text(held, 'held-out row')} · {score}")
+    held_counts = card.held_counts or [0] * len(card.counts)
+    present = [each for each in np.argsort(np.negative(card.counts), kind="stable") if card.counts[each] or held_counts[each]]
+    for each in present[:_LISTED]:
+        beside = f", held out {held_counts[each]:,}" * bool(card.held_counts)
+        share = words.share_text(card.counts[each] / max(card.rows, 1))
+        lines.append(f"{problem.classes[each]}: {card.counts[each]:,} ({share}){beside}")
+    if len(present) > _LISTED:
+        lines.append(f"and {count_text(len(present) - _LISTED, 'more class', 'more classes')}")
+    if place.folded and card.hidden:
+        lines.append(f"Folded: {card.hidden} beneath it.")
+    return "\n".join(filter(None, lines))
+
+
+def _fate(tree: Tree, node: int) -> list[str]:
+    if tree.is_leaf[node]:
+        return [words.stop_text(tree, node)]
+    meanings = {
+        "by hand": "Made by hand.",
+        "tie": f"It {words.tie_text(tree, node)}.",
+        "heuristic": "Found by a heuristic: there are too many categories to try every grouping.",
+    }
+    split = f"Step {tree.nodes['step'][node]:,} splits it: {words.split_text(tree, node)}"
+    return [_listing([split]), *(meanings[tag] for tag in split_tags(tree, node))]
+
+
+def _listing(texts: list[str]) -> str:
+    """One line, which a thousand categories do not let fill the screen."""
+    text = "; ".join(texts) + "; …" * (len(texts) == _LISTED)
+    return text if len(text) <= _LINE else f"{text[:_LINE]}…"
+
+
+def _split(diagram: Diagram, position: int) -> tuple[Tree, int] | None:
+    """The split that a card asks about, as a tree and a node."""
+    place, trial = diagram.places[position], diagram.trial
+    if place.node < 0 or place.tried:
+        return None
+    if trial and trial.node == place.node:
+        return trial.stump, 0
+    return None if diagram.tree.is_leaf[place.node] else (diagram.tree, place.node)
+
+
+def _tally(diagram: Diagram, position: int) -> Tally | None:
+    return diagram.trial.held_out if diagram.trial and diagram.places[position].tried else diagram.held_out

@@ -1,0 +1,1 @@
+"""Drawing trees: on the canvas, side by side, and as pictures."""

@@ -1,0 +1,103 @@
+"""The view of the open tree: it follows the store, and carries the buttons, the search and the way back."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QMenu, QWidget
+
+from splitlens.core.dataset import Rows
+from splitlens.core.document import Document
+from splitlens.core.engine.routing import find_leaves
+from splitlens.core.layout.diagram import Trial
+from splitlens.core.tally import tally_rows
+from splitlens.core.trees.words import path_text
+from splitlens.gui.canvas.search import SearchBar
+from splitlens.gui.canvas.tree_view import Scene, TreeView
+from splitlens.gui.commands import Commands
+from splitlens.gui.store import Store
+from splitlens.gui.widgets.basics import STRETCH, ElidedLabel, column, frame, row
+from splitlens.gui.widgets.live import Live
+
+#: With more held-out rows than this in a node, counting them again for each frame of a drag would slow it.
+_LIVE_HELD_OUT = 50_000
+
+
+class Canvas(TreeView):
+    def __init__(self, store: Store, commands: Commands) -> None:
+        super().__init__()
+        self.setObjectName("canvas")
+        self.setAccessibleName("Tree")
+        self._store, self._commands = store, commands
+        self._held_rows: Rows | None = None
+        self.search = SearchBar(store, self)
+        self.search.closed.connect(self.setFocus)
+        names = {"view.find": "Find", "view.outline": "Outline", "view.fit": "Fit", "view.actual": "100%"}
+        buttons = QWidget()
+        buttons.setLayout(row(*(commands.button(id, text) for id, text in names.items())))
+        self.corner_width = buttons.sizeHint().width()
+        self._way = ElidedLabel(role="muted")
+        back = commands.button("view.whole", "← Whole tree", "link")
+        self._focus_bar = frame("popup", row(back, self._way, margins=(4, 2, 8, 2)))
+        self._focus_bar.setObjectName("focus")
+        rows = (row(STRETCH, buttons), row(STRETCH, self.search), STRETCH, row(self._focus_bar, STRETCH, 160))
+        self.setLayout(column(*rows, margins=(12, 10, 12, 10)))
+        self._focus_bar.hide()
+
+        selection = store.selection
+        self.picked.connect(selection.select)
+        self.rearranged.connect(self._show_focus)
+        store.opened.connect(self.clear)
+        store.opened.connect(self.search.hide)
+        signals = (selection.changed, selection.previewed, selection.traced, store.planned, store.tallied)
+        Live(self, self._refresh, store.changed, *signals)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        where, on_card = event.globalPos(), True
+        if event.reason() is QContextMenuEvent.Reason.Keyboard:
+            where = self.mapToGlobal((self.node_rect(self._store.selection.node) or self.rect()).center())
+        elif (position := self.card_under(event.pos().toPointF())) is not None:
+            self.pick(position)
+        else:
+            on_card = False
+        table = self._commands.table
+        edits = sorted((id for id in table if id.startswith("node.")), key=lambda id: (table[id].order, id))
+        groups = [edits, ["view.fold", "view.unfold", "view.focus"]] if on_card else []
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for group in (*groups, ["view.whole", "view.fit", "view.find"]):
+            menu.addSeparator()
+            menu.addActions([self._commands.actions[id] for id in group])
+        menu.popup(where)
+
+    def _refresh(self) -> None:
+        store, selection = self._store, self._store.selection
+        if not (document := store.document):
+            return
+        holds_out = bool(document.dataset and len(document.dataset.held_out))
+        flags = {} if document.next_leaf is None else {document.next_leaf: "next"}
+        trial = self._trial(document)
+        self.show_scene(Scene(document.tree, selection.node, store.held_out, holds_out, trial, selection.trace, flags))
+
+    def _trial(self, document: Document) -> Trial | None:
+        selection, tally = self._store.selection, self._store.held_out
+        if not (self.scene and self.scene.trial and self.scene.tree is document.tree):
+            self._held_rows = None
+        if not selection.preview:
+            return None
+        node, stump, data = selection.node, selection.preview.stump, document.data
+        if not tally or tally.rows[node] > _LIVE_HELD_OUT:
+            return Trial(node, stump)
+        if self._held_rows is None or (self.scene and self.scene.selected != node):
+            self._held_rows = document.rows(node, data.held_out)
+        leaves = find_leaves(stump.nodes, stump.routes, data.values, self._held_rows)
+        return Trial(node, stump, tally_rows(stump, leaves, data.y[self._held_rows]))
+
+    def _show_focus(self) -> None:
+        self._focus_bar.setVisible(bool(self.top))
+        if self.scene and self.top:
+            tree, top = self.scene.tree, self.top
+            depth = int(tree.nodes["depth"][top])
+            # Wording a path takes time in proportion to its length.
+            way = f": {path_text(tree, top)}" if depth <= 60 else ""
+            self._way.setText(f"Node {top}, at depth {depth:,}{way}")
+        if not (self.scene and self.scene.trial):
+            self._commands.refresh()

@@ -1,0 +1,70 @@
+"""What the colours mean, in lines of text that wrap."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from splitlens.core.formatting import score_text
+from splitlens.gui.canvas.drawing import Drawing
+from splitlens.gui.canvas.ink import Ink
+from splitlens.gui.theme import theme
+
+_LONGEST = 190
+_DOT, _GAP = 14, 14
+
+
+@dataclass(frozen=True)
+class _Entry:
+    text: str
+    colour: QColor | None = None
+    hollow: bool = False
+
+
+def _entries(drawing: Drawing, ink: Ink) -> list[_Entry]:
+    problem = drawing.diagram.tree.problem
+    if problem.regression:
+        low, high = drawing.diagram.value_range
+        shares = (0, 0.5, 1) if high > low else (0.5,)
+        means = [_Entry(score_text(low + share * (high - low)), theme.value_colour(share)) for share in shares]
+        return [_Entry(f"Mean {problem.target}"), *means]
+    held = [_Entry("held out", ink.colour(ink.colours.muted), True)] * drawing.held
+    classes = [_Entry(name, ink.class_colour(each)) for each, name in enumerate(problem.classes)]
+    return [_Entry(problem.target), *held, *classes]
+
+
+class Legend:
+    def __init__(self, drawing: Drawing, ink: Ink, width: float, most_lines: int) -> None:
+        entries = _entries(drawing, ink)
+        self._ink, self._face = ink, ink.face(12 if len(entries) < 10 else 11)
+        self._line = self._face.pixels + 6
+        self._placed: list[tuple[float, int, _Entry, str]] = []
+        #: Every entry in full, for a tooltip.
+        self.text = "\n".join(entry.text for entry in entries[:60] if not entry.hollow)
+        x, line, widest = 0.0, 0, 0.0
+        for number, entry in enumerate(entries):
+            text = self._face.elided(entry.text, _LONGEST, True)
+            needed = self._face.width(text) + _DOT * bool(entry.colour)
+            if x and x + needed > width and line < most_lines - 1:
+                x, line = 0.0, line + 1
+            more = f"+{len(entries) - number} more"
+            kept_free = self._face.width(more) + _GAP if number < len(entries) - 1 else 0
+            full = line == most_lines - 1 and x + needed + kept_free > width
+            if full:
+                entry, text, needed = _Entry(more), more, self._face.width(more)
+            self._placed.append((x, line, entry, text))
+            widest, x = max(widest, x + needed), x + needed + _GAP
+            if full:
+                break
+        self.area = QRectF(0, 0, widest, (line + 1) * self._line)
+
+    def paint(self, painter: QPainter, corner: QPointF) -> None:
+        ink = self._ink
+        backing = self.area.translated(corner).adjusted(-8, -4, 8, 4)
+        ink.box(painter, backing, 7, ink.colours.canvas, ink.colours.canvas)
+        for x, line, entry, text in self._placed:
+            left, middle = corner.x() + x, corner.y() + (line + 0.5) * self._line
+            if entry.colour:
+                ink.dot(painter, left + 5, middle, 5, entry.colour, entry.hollow)
+            colour = ink.colours.text if entry.colour and not entry.hollow else ink.colours.muted
+            ink.write(painter, self._face, left + _DOT * bool(entry.colour), middle, text, colour)

@@ -1,0 +1,52 @@
+"""A tree as a PNG, SVG or PDF file, with its legend, in light colours."""
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtGui import QPainter
+
+from splitlens.core.layout.cards import card_at
+from splitlens.core.layout.diagram import Diagram
+from splitlens.core.layout.folding import Folding
+from splitlens.core.tally import Tally
+from splitlens.core.trees.tree import Tree
+from splitlens.gui.canvas.drawing import CARD_WIDTH, Drawing, Marks
+from splitlens.gui.canvas.ink import Ink
+from splitlens.gui.canvas.legend import Legend
+from splitlens.gui.pictures import picture
+from splitlens.gui.theme import LIGHT
+
+#: A larger tree is folded to its earliest splits.
+PICTURE_CARDS = 127
+_WIDEST_CARD = 300
+_MARGIN, _NARROWEST = 24, 480
+
+
+def tree_picture(tree: Tree, kind: str, held_out: Tally | None = None) -> bytes:
+    """A "png", "svg" or "pdf" file. Any thread may call it, once there is a Qt application."""
+    ink, diagram = Ink(LIGHT), Diagram(tree, Folding(PICTURE_CARDS), held_out)
+    drawing = Drawing(diagram, _card_width(diagram, ink))
+    bounds, caption = drawing.bounds(), ""
+    if len(diagram.positions) < len(tree):
+        caption = f"Folded to {len(diagram.positions):,} of {len(tree):,} nodes. A picture holds {PICTURE_CARDS} at most."
+    width = max(bounds.width(), _NARROWEST)
+    legend = Legend(drawing, ink, width, 20)
+    top = _MARGIN + legend.area.height() + 22 * bool(caption) + 12
+    area = QRectF(QPointF(), QSizeF(round(width + 2 * _MARGIN), round(top + bounds.height() + _MARGIN / 2)))
+
+    def paint(painter: QPainter) -> None:
+        painter.fillRect(area, ink.colour(LIGHT.canvas))
+        legend.paint(painter, QPointF(_MARGIN, _MARGIN))
+        if caption:
+            ink.write(painter, ink.face(12), _MARGIN, top - 20, caption, LIGHT.muted)
+        origin = QPointF(area.center().x() - bounds.center().x(), top - bounds.top())
+        drawing.paint(painter, ink, drawing.pose(1, origin), area, Marks())
+
+    return picture(kind, area.size(), paint)
+
+
+def _card_width(diagram: Diagram, ink: Ink) -> float:
+    """Wide enough for the longest name, within reason: a picture has no tooltips."""
+    bold, face = ink.face(13, True), ink.face(12)
+    cards = [card_at(diagram, position) for position in range(len(diagram))]
+    titles = max(bold.width(card.title) + face.width(card.aside) + 28 for card in cards)
+    lines = max(face.width(line) + 24 for card in cards for line in (card.label, *card.lines))
+    return min(max(CARD_WIDTH, titles, lines), _WIDEST_CARD)

@@ -1,0 +1,226 @@
+"""A widget that shows a drawing, pans and zooms over it, and glides from one drawing to the next."""
+
+import numpy as np
+from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QVariantAnimation
+from PySide6.QtGui import QInputDevice, QNativeGestureEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QWidget
+
+from splitlens.gui.canvas.camera import MOST_ZOOM, Camera, fitting_zoom
+from splitlens.gui.canvas.drawing import Drawing, Marks, Pose
+from splitlens.gui.canvas.ink import Ink
+from splitlens.gui.canvas.legend import Legend
+from splitlens.gui.canvas.minimap import Minimap
+from splitlens.gui.theme import theme
+
+_GLIDE_MS = 260
+_MARGIN = 14
+_LEGEND_CORNER = QPointF(18, 16)
+
+
+class Viewport(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMinimumSize(320, 160)
+        self.drawing: Drawing | None = None
+        self.marks, self.camera = Marks(), Camera()
+        #: Whether the camera frames the tree by itself, as it does until the user pans or zooms.
+        self.following = True
+        #: The width at the top right that the legend leaves to buttons.
+        self.corner_width = 0
+        self._least_zoom = 0.0
+        self._ink = Ink(theme.colours)
+        self._legend: Legend | None = None
+        self._start: Pose | None = None
+        self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_GLIDE_MS)
+        self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
+        self._glide.valueChanged.connect(self._advance)
+        self._minimap = Minimap(self)
+        self._minimap.hide()
+        self._minimap.pointed.connect(self._centre)
+        theme.changed.connect(self._recolour)
+
+    @property
+    def room(self) -> QRectF:
+        """The part of the widget that the legend and the buttons leave free."""
+        top = max(_LEGEND_CORNER.y() + (self._legend.area.height() if self._legend else 0) + 4, 44)
+        return QRectF(self.rect()).adjusted(_MARGIN, top, -_MARGIN, -6)
+
+    @property
+    def legend_text(self) -> str:
+        return self._legend.text if self._legend else ""
+
+    def pose(self, drawing: Drawing) -> Pose:
+        """Where the cards are at this moment."""
+        end = drawing.pose(self.camera.zoom, self.camera.origin)
+        gliding = self._glide.state() is QVariantAnimation.State.Running
+        return self._start.towards(end, self._glide.currentValue()) if self._start and gliding else end
+
+    def present(self, drawing: Drawing, marks: Marks, wanted: list[int], least_zoom: float | None = None) -> None:
+        """Go over to another drawing, keeping the first of the `wanted` cards still and all of them in view.
+
+        With a `least_zoom`, a camera that is following frames as much of the tree as that zoom allows.
+        """
+        old, before = self.drawing, self.pose(self.drawing) if self.drawing else None
+        camera = self.camera
+        self.drawing, self.marks = drawing, marks
+        self._lay_out()
+        if old and wanted:
+            camera = camera.moved(_drift(old, drawing, wanted[0]) * camera.zoom)
+        if self.following and least_zoom is not None:
+            self._least_zoom = least_zoom
+            camera = self._framed(drawing, camera)
+        camera = self._including(drawing, camera, wanted)
+        if old and old.diagram.keys == drawing.diagram.keys and camera == self.camera:
+            self._look(camera)
+        else:
+            self._look(camera, _carried(old, before, drawing) if old and before else None)
+
+    def fit(self) -> None:
+        if self.drawing:
+            self.following, self._least_zoom = True, 0.0
+            self._look(self._framed(self.drawing, self.camera), self.pose(self.drawing))
+
+    def zoom_to(self, zoom: float, about: QPointF | None = None) -> None:
+        """At once about a point; or gliding, about the selected card."""
+        if not (drawing := self.drawing):
+            return
+        least = min(fitting_zoom(drawing.bounds(), self.room), 0.3, self.camera.zoom)
+        zoom, self.following = min(max(zoom, least), MOST_ZOOM), False
+        if about is not None:
+            self._look(self.camera.zoomed(zoom, about).tethered(drawing.bounds(), self.room))
+            return
+        selected = [] if self.marks.selected is None else [self.marks.selected]
+        card = self.camera.shown(drawing.bounds(selected or None))
+        if not card.intersects(self.room):
+            card, selected = self.room, []
+        camera = self._including(drawing, self.camera.zoomed(zoom, card.center()), selected)
+        self._look(camera, self.pose(drawing))
+
+    def pan(self, by: QPointF) -> None:
+        if self.drawing:
+            self.following = False
+            self._look(self.camera.moved(by).tethered(self.drawing.bounds(), self.room))
+
+    def on_legend(self, point: QPointF) -> bool:
+        return self._legend is not None and self._legend.area.contains(point - _LEGEND_CORNER)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), self._ink.colour(self._ink.colours.canvas))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self.drawing and self._legend:
+                self.drawing.paint(painter, self._ink, self.pose(self.drawing), QRectF(event.rect()), self.marks)
+                self._legend.paint(painter, _LEGEND_CORNER)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
+        if self.drawing and self.following:
+            selected = [] if self.marks.selected is None else [self.marks.selected]
+            self._look(self._including(self.drawing, self._framed(self.drawing, self.camera), selected))
+        else:
+            self._look(self.camera)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """A wheel zooms, and two fingers on a touchpad pan."""
+        turn, keys = event.angleDelta(), event.modifiers()
+        touchpad = event.deviceType() is QInputDevice.DeviceType.TouchPad and not event.pixelDelta().isNull()
+        if touchpad and not keys & Qt.KeyboardModifier.ControlModifier:
+            self.pan(QPointF(event.pixelDelta()))
+        elif keys & Qt.KeyboardModifier.ShiftModifier or abs(turn.x()) > abs(turn.y()):
+            self.pan(QPointF(turn.x() or turn.y(), 0))
+        else:
+            self.zoom_to(self.camera.zoom * 1.15 ** (turn.y() / 120), event.position())
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() is Qt.NativeGestureType.ZoomNativeGesture:
+            self.zoom_to(self.camera.zoom * (1 + event.value()), event.position())
+            return True
+        return super().event(event)
+
+    def _framed(self, drawing: Drawing, camera: Camera) -> Camera:
+        zoom = max(fitting_zoom(drawing.bounds(), self.room), self._least_zoom)
+        return camera.zoomed(zoom, self.room.center()).framing(drawing.bounds(), self.room)
+
+    def _including(self, drawing: Drawing, camera: Camera, wanted: list[int]) -> Camera:
+        """Where the wanted cards cannot all show, the first one does."""
+        for cards in (wanted, wanted[:1]) if wanted else ():
+            camera = camera.showing(drawing.bounds(cards), self.room)
+        return camera
+
+    def _look(self, camera: Camera, glide_from: Pose | None = None) -> None:
+        moved, self.camera = camera != self.camera, camera
+        if glide_from or moved:
+            self._glide.stop()
+        if glide_from and self.isVisible():
+            self._start = glide_from
+            self._glide.start()
+        self._show_map()
+        self.update()
+
+    def _show_map(self) -> None:
+        drawing, camera, whole = self.drawing, self.camera, QRectF(self.rect())
+        needed = bool(drawing and not whole.adjusted(-8, -8, 8, 8).contains(camera.shown(drawing.bounds())))
+        self._minimap.setVisible(needed)
+        if not (drawing and needed):
+            return
+        seen = QRectF(-camera.origin / camera.zoom, whole.size() / camera.zoom)
+        self._minimap.show_part(drawing, self._ink, self.marks.selected, seen)
+        if not self._minimap.underMouse():
+            self._minimap.move(self._emptiest_corner(drawing).toPoint())
+
+    def _emptiest_corner(self, drawing: Drawing) -> QPointF:
+        """Where the map hides the fewest cards. It stays put while the user pans."""
+        size, room = self._minimap.size(), self.room
+        left, right, top, bottom = 10, self.width() - size.width() - 10, room.top() + 8, self.height() - size.height() - 10
+        corners = [QPointF(x, y) for y in (top, bottom) for x in (right, left)]
+        present = [corner for corner in corners if corner.toPoint() == self._minimap.pos()]
+        if present and self._glide.state() is not QVariantAnimation.State.Running:
+            return present[0]
+        pose = drawing.pose(self.camera.zoom, self.camera.origin)
+
+        def hidden(corner: QPointF) -> int:
+            across = np.abs(pose.x - corner.x() - size.width() / 2) < (size.width() + drawing.width * pose.zoom) / 2
+            down = (pose.y - 30 * pose.zoom < corner.y() + size.height()) & (pose.y + drawing.height * pose.zoom > corner.y())
+            return int(np.count_nonzero(across & down))
+
+        return min([*present, *corners], key=hidden)
+
+    def _lay_out(self) -> None:
+        if self.drawing:
+            width = self.width() - 2 * _LEGEND_CORNER.x() - self.corner_width
+            self._legend = Legend(self.drawing, self._ink, width, max(1, min(self.height() // 130, 5)))
+
+    def _centre(self, point: QPointF) -> None:
+        self.pan(self.camera.centred(point, QRectF(self.rect())).origin - self.camera.origin)
+
+    def _advance(self) -> None:
+        self.update()
+
+    def _recolour(self) -> None:
+        self._ink = Ink(theme.colours)
+        self._lay_out()
+        self._look(self.camera)
+
+
+def _earlier_positions(old: Drawing, new: Drawing) -> tuple[list[int], list[bool]]:
+    """For each new card, the old card that it is or that it comes out of; and whether it is that card."""
+    known = {key: position for position, key in enumerate(old.diagram.keys)}
+    sources: list[int] = []
+    for place in new.diagram.places:
+        sources.append(known.get(place.key, sources[place.parent] if sources else 0))
+    return sources, [key in known for key in new.diagram.keys]
+
+
+def _drift(old: Drawing, new: Drawing, position: int) -> QPointF:
+    """How far to move so that a card, or its nearest ancestor that was showing, stays where it was."""
+    sources, kept = _earlier_positions(old, new)
+    while position and not kept[position]:
+        position = new.diagram.parents[position]
+    return QPointF(old.x[sources[position]] - new.x[position], old.y[sources[position]] - new.y[position])
+
+
+def _carried(old: Drawing, pose: Pose, new: Drawing) -> Pose:
+    """Where the new drawing's cards start from."""
+    sources, kept = _earlier_positions(old, new)
+    return Pose(pose.x[sources], pose.y[sources], pose.zoom, pose.opacity[sources] * kept)
