@@ -1,8 +1,9 @@
 """What a column's cells mean: numbers, dates or categories, and which of them are blank."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from splitlens.core.errors import SplitlensError
 from splitlens.core.formatting import count_text, date_text, number_text
@@ -33,9 +34,10 @@ class Rules:
     decimal: str | None = None
     day_first: bool | None = None
     #: What to assume where the cells leave the notation open.
-    likely: Notation = Notation()
-    #: `likely.decimal` has evidence behind it, so that assuming it needs no notice.
+    likely: Notation = field(default_factory=Notation)
+    #: Whether each part of `likely` has evidence behind it, so that assuming it needs no notice.
     sure_of_decimal: bool = False
+    sure_of_order: bool = False
     #: The source declares its labels, so no two of them are the same.
     literal: bool = False
     #: A cell that does not fit `kind` is an error rather than a blank.
@@ -65,6 +67,8 @@ def _without_markers(name: str, cells: Cells, rules: Rules) -> tuple[Cells, tupl
     elif blank.any() and not rules.strict and "NA" not in rules.missing and markers.na_is_a_code(cells.texts):
         blank &= ~among(cells.texts, ["NA"])
         notices.append(f"{name}: NA is read as a label, like the codes beside it, and not as a blank.")
+    if blank.any() and not rules.strict:
+        blank &= ~markers.lone_names(cells)
     found = as_strings(cells.texts.filter(blank))
     if rules.missing:
         blank |= labels.match_labels(cells.texts, rules.missing) >= 0
@@ -163,7 +167,8 @@ def _as_dates(name: str, cells: Cells, rules: Rules, notices: list[str]) -> Colu
     blanked = _blank_strays(name, cells, per_text, values, "date", rules, notices)
     if blanked is None:
         return None
-    if read.ambiguous:
+    ambiguous = bool(read.ambiguous) and not rules.sure_of_order
+    if ambiguous:
         taken = date_text(per_text[among(cells.texts, [read.ambiguous])][0])
         order = "day first" if read.day_first else "month first"
         notices.append(
@@ -171,7 +176,7 @@ def _as_dates(name: str, cells: Cells, rules: Rules, notices: list[str]) -> Colu
             "If that is wrong, set the date order."
         )
     notation = Notation(day_first=read.day_first, missing=blanked)
-    return Column(name, Kind.DATE, values, notation=notation, ambiguous=bool(read.ambiguous))
+    return Column(name, Kind.DATE, values, notation=notation, ambiguous=ambiguous)
 
 
 def _per_row(cells: Cells, per_text: Floats, others: Floats | None) -> Floats:
@@ -205,7 +210,7 @@ def _blank_strays(
     return as_strings(cells.texts.filter(unread)[:_MOST_MARKERS])
 
 
-def _are_slips(counts: np.ndarray, values: Floats, value_rows: int) -> bool:
+def _are_slips(counts: NDArray[np.intp], values: Floats, value_rows: int) -> bool:
     """Whether words held by `counts` rows are slips among values, rather than labels such as 5more."""
     stray_rows = int(counts.sum())
     if stray_rows == 1:

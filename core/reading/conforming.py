@@ -124,10 +124,12 @@ def conformed_column(source: Column | Cells, feature: Trained, rules: Rules) -> 
             return source if source.name == feature.name else replace(source, name=feature.name)
         if source.kind is Kind.DATE and feature.kind is Kind.NUMERIC and not source.blank.all():
             raise SplitlensError(f"The column {feature.name!r} should hold numbers, but has dates.")
+        if source.kind.has_categories and feature.kind.has_categories:
+            rules = replace(rules, usual_markers=False)
         source = Cells.of_column(source.as_categories() if feature.kind.has_categories else source)
     # What this table shows of its own notation counts for more than how the other one was written.
     decimal = rules.likely.decimal if rules.sure_of_decimal else trained.decimal or rules.likely.decimal
-    day_first = rules.likely.day_first if trained.day_first is None else trained.day_first
+    day_first = rules.likely.day_first if rules.sure_of_order or trained.day_first is None else trained.day_first
     rules = replace(
         rules,
         kind=feature.kind,
@@ -135,6 +137,7 @@ def conformed_column(source: Column | Cells, feature: Trained, rules: Rules) -> 
         missing=missing,
         likely=Notation(decimal, day_first),
         sure_of_decimal=rules.sure_of_decimal or bool(trained.decimal),
+        sure_of_order=rules.sure_of_order or trained.day_first is not None,
         strict=True,
     )
     return read_column(feature.name, source, rules)

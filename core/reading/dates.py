@@ -1,10 +1,12 @@
 """Dates as people write them, in seconds since 1970. A time with a zone is moved to UTC."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from splitlens.core.formatting import DAY
 from splitlens.core.reading.arrays import (
@@ -97,8 +99,8 @@ def _seconds(part: dict[str, Texts]) -> Floats:
     def number(name: str) -> Floats:
         return np.nan_to_num(floats(pc.if_else(pc.equal(part[name], ""), None, part[name])))
 
-    year = number("year")
-    year += np.where(as_numpy(pc.utf8_length(part["year"])) > 2, 0, np.where(year < _CENTURY_PIVOT, 2000, 1900))
+    year: NDArray[Any] = number("year")
+    year = year + np.where(as_numpy(pc.utf8_length(part["year"])) > 2, 0, np.where(year < _CENTURY_PIVOT, 2000, 1900))
     try:
         month = number("month")
     except pa.ArrowInvalid:

@@ -51,7 +51,8 @@ class Dialect:
 
     def sample(self, lines: list[str], first_line: int = 0) -> list[Row]:
         """The first rows, trimmed, then an empty one that marks where they end."""
-        rows, end = [], first_line + len(lines)
+        rows: list[Row] = []
+        end = first_line + len(lines)
         try:
             for row in self.rows(lines, first_line):
                 if len(rows) == SAMPLE_ROWS:

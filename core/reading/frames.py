@@ -34,7 +34,7 @@ def series_column(name: str, series: "pd.Series[Any]") -> Column | Cells:
     if isinstance(dtype, pd.PeriodDtype):
         return series_column(name, series.dt.to_timestamp())
     if isinstance(dtype, pd.SparseDtype):
-        return series_column(name, series.sparse.to_dense())
+        return series_column(name, pd.Series(np.asarray(series)))
     if isinstance(dtype, pd.ArrowDtype | pd.StringDtype):
         return arrow_column(name, pa.chunked_array(pa.array(series.array)))
     if dtype.kind == "f":

@@ -7,7 +7,7 @@ import numpy as np
 
 from splitlens.core.formatting import count_text
 from splitlens.core.progress import Progress
-from splitlens.core.reading.arrays import Texts
+from splitlens.core.reading.arrays import Texts, matches
 from splitlens.core.reading.cells import Cells
 from splitlens.core.reading.columns import Rules
 from splitlens.core.reading.dates import read_dates
@@ -67,6 +67,7 @@ class Grid:
             day_first=options.day_first,
             likely=Notation(decimal or ("." if separator == "," else "," if continental else ""), day_first),
             sure_of_decimal=bool(decimal) or separator == ",",
+            sure_of_order=shown.day_first is not None,
         )
 
     def rules(self, name: str, shared: Rules, options: ReadOptions) -> Rules:
@@ -87,6 +88,8 @@ def shown_notation(columns: Iterable[Texts]) -> Notation:
     """The decimal mark and the date order that most of the unambiguous columns use."""
     marks, orders = [], []
     for texts in [texts[:_GLANCE] for texts in columns if len(texts)][:_MOST_COLUMNS_ASKED]:
+        if not matches(texts, r".*\d[-/.,]\d.*").any():
+            continue
         numbers = read_numbers(texts)
         if np.isnan(numbers.values).mean() < 0.5:
             marks += [numbers.decimal] * (not numbers.ambiguous and bool(numbers.decimal))

@@ -70,7 +70,9 @@ def merge_spellings(cells: Cells) -> tuple[Cells, list[list[str]], list[list[str
     if len(keys.texts) == len(cells.texts):
         return cells, [], []
     shared = np.flatnonzero(keys.counts[keys.codes] > 1)
-    shared = shared[np.argsort(-cells.counts[shared], kind="stable")]
+    lengths = as_numpy(pc.binary_length(cells.texts))
+    # Of two spellings as common as each other, the shorter has no stray space or full stop.
+    shared = shared[np.lexsort((lengths[shared], -cells.counts[shared]))]
     groups: dict[int, dict[str, int]] = {}
     for position, text in zip(shared.tolist(), as_strings(cells.texts.take(shared)), strict=True):
         groups.setdefault(int(keys.codes[position]), {})[text] = position

@@ -235,5 +235,5 @@ class _Judge:
             return True
         words, _ = self._above_values(position)
         bracketed = any(word[0] in "([" for word in words)
-        alone = len(words) == len(self.rows[position].filled) < self.used
+        alone = bool(words) and 2 * len(self.rows[position].filled) <= self.used
         return (len(words) >= 2 or bracketed or alone) and not self._is_data(position)

@@ -1,8 +1,10 @@
 """The texts that stand for a blank."""
 
+import numpy as np
 import pyarrow.compute as pc
 
 from splitlens.core.reading.arrays import Mask, Texts, among, matches
+from splitlens.core.reading.cells import Cells
 
 _SPREADSHEET_ERRORS = (
     *("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!", "#error!"),
@@ -12,6 +14,7 @@ _ANYWHERE = ("?", "n/a", "nan", "-nan", "null", "(null)", "<na>", "\\n", *_SPREA
 # Na is sodium, and Nat is a name.
 _EXACTLY = ("NA", "na", "NaT")
 _AMONG_VALUES = ("-", "--", "---", "–", "—", ".", "..", "...", "*", "??", "na", "n.a.", "n.a", "nil", "missing")
+_LONG_LIST = 100
 _SALES_REGIONS = ("EU", "EMEA", "APAC", "LATAM")
 
 
@@ -23,6 +26,14 @@ def is_marker(texts: Texts) -> Mask:
 def is_placeholder(texts: Texts) -> Mask:
     """Which texts are blank among numbers or dates, though they could be labels."""
     return among(pc.ascii_lower(texts), _AMONG_VALUES)
+
+
+def lone_names(cells: Cells) -> Mask:
+    """In a long list of different names, the texts held by one row only: Null and Nan are names too."""
+    listed = len(cells.texts) > max(_LONG_LIST, 0.9 * len(cells))
+    if not listed or matches(cells.texts[:_LONG_LIST], r".*\d.*").any():
+        return np.zeros(len(cells.texts), bool)
+    return matches(cells.texts, "[A-Z][A-Za-z/]+") & (cells.counts == 1)
 
 
 def na_is_a_code(texts: Texts) -> bool:

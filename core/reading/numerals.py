@@ -30,7 +30,7 @@ _GROUPED = {
 }
 _INFINITY = r"(?i)[-+]?inf(?:inity)?"
 _CURRENCY = r"[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|INR|JPY|CAD|AUD|Rs\.?"
-_UNIT = rf" ?(?:%|{_CURRENCY}|°[CF]?|[kmc]m|[km]g|ml|lbs?|ms)| [\pL°][\pL/]{{0,11}}[23]?"
+_UNIT = rf" ?(?:%|{_CURRENCY}|°[CF]?|[kmc]m|[km]g|ml|lbs?|ms)| [A-Za-zμ°][A-Za-z/]{{0,11}}[23]?"
 _DECORATED = (
     rf"(?P<open>[-+(]?) ?(?P<before>(?:{_CURRENCY})?) ?(?P<sign>[-(]?)"
     rf"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?{_EXPONENT})(?P<after>(?:{_UNIT})?)(?P<close>[-)]?)"
@@ -71,7 +71,7 @@ def read_numbers(texts: Texts, decimal: str | None = None, likely: str = ".") ->
 
 def _undecorated(texts: Texts) -> tuple[Mask, Texts, Floats, str]:
     """Which texts may be numbers; for those, the digits and the sign; and the unit, if it is a word."""
-    if matches(texts, rf"[-+]?[\d.,]+{_EXPONENT}").all() and not matches(texts, r"[-+].*,.*|[-+].*\..*\..*").any():
+    if matches(texts, rf"[-+]?[\d.,]+{_EXPONENT}").all():
         unsigned = pc.utf8_ltrim(texts, "+-")
         return np.ones(len(texts), bool), unsigned, np.where(as_numpy(pc.starts_with(texts, "-")), -1.0, 1.0), ""
     found, part = parts(substitute(substitute(plain_forms(texts), "[−–]", "-"), "’", "'"), _DECORATED)
@@ -105,6 +105,10 @@ def is_number(texts: Texts) -> Mask:
     return found | matches(texts, _INFINITY)
 
 
+def may_be_inexact(numbers: Floats) -> bool:
+    return bool((np.abs(numbers) >= EXACT_LIMIT).any())
+
+
 def numbers_in_bulk(texts: Texts, decimal: str) -> Cells:
     """The plain numbers among many distinct texts, without listing those; any other cell stays a text."""
     if decimal == ".":
@@ -113,7 +117,7 @@ def numbers_in_bulk(texts: Texts, decimal: str) -> Cells:
         except pa.ArrowInvalid:
             pass
         else:
-            if not (np.abs(numbers) >= EXACT_LIMIT).any():
+            if not may_be_inexact(numbers):
                 return Cells.of_numbers(numbers)
     texts = pc.ascii_trim_whitespace(texts)
     plain = matches(texts, PLAIN[decimal])

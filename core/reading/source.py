@@ -69,7 +69,7 @@ class Source:
                 size += len(block)
                 check_unpacked(size / max(self.fraction(), 1e-9))
                 # ASCII reads the same in every encoding on offer, so it settles nothing.
-                if not self.encoding and block.isascii() and b"\0" not in block[:4]:
+                if not self.encoding and block.isascii():
                     yield block
                     continue
                 self.encoding = self.encoding or _encoding_of(block)
@@ -98,8 +98,10 @@ def _encoding_of(block: bytes) -> str:
         # End on a whole character.
         cut = max(block.rfind(b"\n"), block.rfind(b"\r")) + 1
         block = block[: cut - cut % 2 if b"\0" in block else cut]
-    offered = ["utf_8", "utf_16", "utf_16_le", "cp1252", locale.getencoding()]
-    best = from_bytes(block, cp_isolation=offered, preemptive_behaviour=False).best()
+    offered = ["utf_8", "utf_16", "cp1252", locale.getencoding()]
+    fitting = from_bytes(block, threshold=100, cp_isolation=offered, preemptive_behaviour=False)
+    # The library ranks by how much the result looks like prose, which a table of numbers never does.
+    best = next((match for match in fitting if "utf_8" in match.could_be_from_charset), fitting.best())
     if best is None:
         raise SplitlensError("it is binary data, or text in an encoding that has to be named.")
     return codecs.lookup(best.encoding).name

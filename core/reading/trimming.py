@@ -101,4 +101,4 @@ def _is_sum(cells: Cells, row: int, keep: Mask) -> bool:
     if cells.numbers is not None:
         values = np.where(cells.codes < 0, cells.numbers, values)
     above = values[:row][keep[:row]]
-    return np.count_nonzero(np.abs(above) > 0) > 1 and bool(np.isclose(np.nansum(above), values[row], 1e-4, 0))
+    return int(np.count_nonzero(np.abs(above) > 0)) > 1 and bool(np.isclose(np.nansum(above), values[row], 1e-4, 0))
