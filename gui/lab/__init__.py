@@ -1,0 +1,1 @@
+"""The impurity lab. `page.Lab` is its page, and all that a walkthrough needs."""

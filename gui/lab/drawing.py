@@ -1,0 +1,199 @@
+"""Drawing balls and guessing their colours, until the share of wrong guesses settles on Gini."""
+
+import math
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QTimer, QVariantAnimation, Signal
+from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from splitlens.core.criteria import Floats, gini
+from splitlens.core.formatting import score_text
+from splitlens.core.teaching.guessing import MOST_DRAWS, Guessing
+from splitlens.core.teaching.mix import apportion
+from splitlens.gui.lab.bench import Bench
+from splitlens.gui.lab.marks import caption, dots, stroke
+from splitlens.gui.plots.plot import Plot
+from splitlens.gui.theme import theme
+from splitlens.gui.widgets.basics import STRETCH, button, column, label, row
+from splitlens.gui.widgets.live import Live
+
+_MOST_BALLS = 100
+# Milliseconds for the first draws, which are slow enough to follow, and for the fastest.
+_SLOW, _FAST = 900, 40
+_FLIGHT = 380
+
+
+class Drawing(QWidget):
+    drawn = Signal()
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__()
+        self._bench, self._counts = bench, bench.mix.counts
+        self.guessing = Guessing(self._counts)
+        self._box, self._plot = _Box(), _Settling()
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._tick)
+        self._run = button("Run", self.toggle, "primary", "Draw faster and faster, or pause")
+        self._run.setMinimumWidth(64)
+        self._one, self._many = button("Draw one", lambda: self.draw(1)), button("Draw 1,000", lambda: self.draw(1000))
+        self._reset = button("Reset", self.reset)
+        self._tally = label(role="strong")
+        named = {"run": self._run, "one": self._one, "many": self._many, "reset": self._reset, "tally": self._tally}
+        for name, control in named.items():
+            control.setObjectName(f"lab.draw.{name}")
+        note = "Draw a ball, put it back, and guess its colour by drawing again. Gini is the chance of a miss."
+        controls = row(self._run, self._one, self._many, self._reset, STRETCH, self._tally)
+        self.setLayout(column(controls, row(self._box, self._plot, spacing=12), label(note, "muted", wrap=True)))
+        self.setFocusProxy(self._run)
+        bench.changed.connect(self._follow_box)
+        self._live = Live(self, self._refresh, self.drawn, theme.changed, bench.changed)
+
+    def draw(self, times: int) -> None:
+        self.guessing.draw(times)
+        if len(self.guessing) == MOST_DRAWS:
+            self._timer.stop()
+        self._box.fly(min(_FLIGHT, self._timer.interval() // 2) if self._timer.isActive() else _FLIGHT)
+        self.drawn.emit()
+
+    def toggle(self) -> None:
+        if self._timer.isActive():
+            self._timer.stop()
+            self._live.invalidate()
+        else:
+            self._timer.start()
+            self._tick()
+
+    def reset(self) -> None:
+        self._timer.stop()
+        self._counts = self._bench.mix.counts
+        self.guessing = Guessing(self._counts)
+        self.drawn.emit()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._timer.stop()
+        self._live.invalidate()
+
+    def _follow_box(self) -> None:
+        if not np.array_equal(self._counts, self._bench.mix.counts):
+            self.reset()
+
+    def _tick(self) -> None:
+        done = len(self.guessing)
+        self._timer.setInterval(max(round(_SLOW * 0.8**done), _FAST))
+        self.draw(max(done // 30, 1))
+
+    def _refresh(self) -> None:
+        draws, wrong = len(self.guessing), self.guessing.wrong
+        self._run.setText("Pause" if self._timer.isActive() else "Run")
+        for control in (self._run, self._one, self._many):
+            control.setEnabled(draws < MOST_DRAWS)
+        self._reset.setEnabled(draws > 0)
+        self._tally.setText(f"{wrong:,} wrong of {draws:,} = {score_text(wrong / draws)}" if draws else "No draws yet")
+        self._box.show_draw(self._counts, self.guessing.pairs[-1].tolist() if draws else [], draws)
+        self._plot.draw(self.guessing.share_wrong, float(gini(self._counts)))
+
+
+class _Box(QWidget):
+    """The balls, and the last two drawn flying to their places."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("lab.draw.box")
+        self.setAccessibleName("The box of balls")
+        self.setFixedWidth(190)
+        self._balls: list[int] = []
+        self._pair: list[int] = []
+        self._turn, self._sampled = 0, False
+        self._flight = QVariantAnimation(self, startValue=0.0, endValue=1.0)
+        self._flight.setEasingCurve(QEasingCurve.Type.OutCubic)
+        self._flight.valueChanged.connect(self._flown)
+
+    def show_draw(self, counts: Floats, pair: list[int], turn: int) -> None:
+        self._sampled = bool(counts.sum() > _MOST_BALLS or (counts != counts.round()).any())
+        shown = (apportion(_MOST_BALLS, counts) if self._sampled else counts).astype(np.intp)
+        self._balls = np.random.default_rng(0).permutation(np.repeat(np.arange(len(shown)), shown)).tolist()
+        self._pair, self._turn = pair, turn
+        self.update()
+
+    def fly(self, milliseconds: int) -> None:
+        self._flight.stop()
+        if milliseconds > _FAST:
+            self._flight.setDuration(milliseconds)
+            self._flight.start()
+
+    def _flown(self) -> None:
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, centred = theme.colours, Qt.AlignmentFlag.AlignCenter
+        side = max(min(self.width() - 2, self.height() - 112), 40)
+        box = QRectF((self.width() - side) / 2, max((self.height() - side - 112) / 2, 1), side, side)
+        across = max(math.ceil(math.sqrt(len(self._balls))), 4)
+        cell = (side - 12) / across
+        places = [
+            box.bottomLeft() + QPointF(6 + cell * (ball % across + 0.5), -6 - cell * (ball // across + 0.5))
+            for ball in range(len(self._balls))
+        ]
+        flying = self._flight.state() == QVariantAnimation.State.Running
+        flown = float(self._flight.currentValue()) if flying else 1.0
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QColor(colours.edge))
+            painter.setBrush(QColor(colours.canvas))
+            painter.drawRoundedRect(box, 10, 10)
+            for ball, place in zip(self._balls, places, strict=True):
+                _paint_ball(painter, ball, place, cell * 0.42)
+            painter.setFont(theme.font(11))
+            painter.setPen(QColor(colours.muted))
+            if self._sampled:
+                painter.drawText(QRectF(0, box.bottom(), self.width(), 18), centred, "Each ball stands for 1%")
+            for which, title in enumerate(("Ball", "Guess")):
+                home = QPointF(self.width() / 2 + (76 * which - 38), box.bottom() + 44)
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.setPen(QPen(QColor(colours.muted), 1, Qt.PenStyle.DotLine))
+                painter.drawEllipse(home, 19, 19)
+                painter.drawText(QRectF(home.x() - 40, home.y() + 21, 80, 18), centred, title)
+                if self._pair:
+                    own = [place for ball, place in zip(self._balls, places, strict=True) if ball == self._pair[which]]
+                    start = own[(7 * self._turn + which) % len(own)] if own else box.center()
+                    _paint_ball(painter, self._pair[which], start + (home - start) * flown, 16)
+            if self._pair and not flying:
+                right = self._pair[0] == self._pair[1]
+                painter.setFont(theme.font(13, bold=True))
+                painter.setPen(QColor(colours.good if right else colours.danger))
+                painter.drawText(QRectF(0, box.bottom() + 86, self.width(), 20), centred, "Right" if right else "Wrong")
+
+
+def _paint_ball(painter: QPainter, position: int, centre: QPointF, radius: float) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.class_colour(position))
+    painter.drawEllipse(centre, radius, radius)
+
+
+class _Settling(Plot):
+    """Its axis across is the logarithm of the draws, so that the first ten stay in view."""
+
+    def __init__(self) -> None:
+        super().__init__("Wrong guesses")
+        self._chart = self.add_chart("Draws", "Share of guesses wrong")
+        self._chart.getAxis("bottom").setTicks([[(power, f"{10**power:,}") for power in range(6)]])
+        self._share_wrong: Floats = np.empty(0)
+
+    def draw(self, share_wrong: Floats, truth: float) -> None:
+        chart, colours, draws = self._chart, theme.colours, len(share_wrong)
+        self._share_wrong, end = share_wrong, max(math.log10(draws + 1), 2) * 1.1
+        chart.clear()
+        chart.setRange(xRange=(-0.04 * end, end), yRange=(-0.03, 1.03), padding=0)
+        stroke(chart, [0, end], [truth, truth], colours.text, 1.5, dashed=True)
+        caption(chart, f"Gini {score_text(truth)}", end, truth, colours.text, (1, 1.6 if truth > 0.5 else -0.6))
+        if draws:
+            shown = np.unique(np.geomspace(1, draws, 400).round().astype(np.intp))
+            stroke(chart, np.log10(shown), share_wrong[shown - 1], colours.accent)
+            dots(chart, [math.log10(draws)], share_wrong[-1:], colours.accent, 9)
+
+    def read_out(self, chart: pg.PlotItem, x: float, y: float) -> str:
+        draws = round(10**x)
+        known = 1 <= draws <= len(self._share_wrong)
+        return f"After {draws:,}: {score_text(self._share_wrong[draws - 1])} wrong" if known else ""

@@ -1,0 +1,51 @@
+"""Gini, entropy and error side by side, each with its formula, its maximum and its working."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QWidget
+
+from splitlens.core.formatting import score_text
+from splitlens.core.teaching.mix import impurity, maximum
+from splitlens.core.working import PLACES, impurity_formula
+from splitlens.gui.lab.bench import TITLES, Bench
+from splitlens.gui.widgets.basics import STRETCH, column, label, row
+from splitlens.gui.widgets.formula import FormulaLabel
+from splitlens.gui.widgets.live import Live
+
+_FORMULAS = {
+    "gini": (r"1 - \Sigma\, p^2", "one minus the sum of the squared shares"),
+    "entropy": (r"-\Sigma\, p \log_2\, p", "minus the sum of each share times its logarithm to base two"),
+    "error": (r"1 - \max\, p", "one minus the largest share"),
+}
+_BAR_STEPS = 1000
+
+
+class Measure(QWidget):
+    def __init__(self, bench: Bench, measure: str) -> None:
+        super().__init__()
+        self.setObjectName(f"lab.{measure}")
+        self._bench, self._measure = bench, measure
+        self._value, self._most = label(role="heading"), label(role="small")
+        self._bar = QProgressBar(textVisible=False, maximum=_BAR_STEPS)
+        self._bar.setAccessibleName(f"{TITLES[measure]}, as a share of its maximum")
+        self._working = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self._working.setObjectName(f"lab.{measure}.working")
+        self._working.setAccessibleName(f"The working of {TITLES[measure]}")
+        self._working.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._working.setStyleSheet("QPlainTextEdit { border: none; }")
+        self._working.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._working.document().setDocumentMargin(0)
+        self._working.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 6)
+        latex, spoken = _FORMULAS[measure]
+        top = row(label(TITLES[measure], "strong"), FormulaLabel(latex, 16, spoken), STRETCH, self._value, spacing=10)
+        top.addStrut(24)
+        self.setLayout(column(top, self._bar, row(STRETCH, self._most), self._working, spacing=4))
+        Live(self, self._refresh, bench.changed)
+
+    def _refresh(self) -> None:
+        counts, measure = self._bench.mix.counts, self._measure
+        value, most = float(impurity(measure, counts)), maximum(measure, len(counts))
+        bound, unit = (f"log₂ {len(counts)}", " bits") if measure == "entropy" else (f"1 − 1/{len(counts)}", "")
+        self._value.setText(score_text(value) + unit)
+        self._bar.setValue(round(_BAR_STEPS * value / most))
+        self._most.setText(f"at most {bound} = {score_text(most)}, at equal shares")
+        self._working.setPlainText(f"{impurity_formula(measure, counts.tolist()).text} = {score_text(value, PLACES)}")
