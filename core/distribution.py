@@ -1,0 +1,231 @@
+"""One column at one node, summed up so that any split of it can be tried without another pass over the rows."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from splitlens.core.axis import Axis
+from splitlens.core.criteria import Floats
+from splitlens.core.dataset import Dataset, Rows
+from splitlens.core.document import Document
+from splitlens.core.engine.search import gain_curve
+from splitlens.core.formatting import score_text
+from splitlens.core.outcome import Outcome, make_stump, measure, settle
+from splitlens.core.progress import Progress
+from splitlens.core.rule_parser import threshold_of, threshold_rule
+from splitlens.core.study import Study
+from splitlens.core.table import Kind
+from splitlens.core.trees.nodes import Nodes, SplitKind, Stop, joined, new_nodes
+from splitlens.core.trees.rule import Rule
+from splitlens.core.trees.tree import Tree
+
+Leaves = tuple[Nodes, NDArray[np.int32]]
+
+_BLOCK_ROWS = 4096
+_BANDS = 5
+_CURVE_POINTS = 800
+_NO_BRANCHES = np.empty(0, np.int32)
+
+
+class _Parts:
+    """Rows measured once in parts, each a category or a block of neighbouring values. Blanks are the last part."""
+
+    def __init__(self, dataset: Dataset, feature: str, rows: Rows) -> None:
+        """A numeric or date column's `rows` must be in order of value, blanks last."""
+        self._dataset, self._rows, self._feature = dataset, rows, dataset.problem.feature(feature)
+        self.values = dataset.column(feature).values.take(rows)
+        if self._feature.kind.has_categories:
+            count = len(self._feature.categories)
+            parts = np.where(self.values < 0, count, self.values).astype(np.intp)
+            self.present = int(np.count_nonzero(self.values >= 0))
+        else:
+            self.present = int(np.searchsorted(self.values, np.inf, "right"))
+            count = self.present // _BLOCK_ROWS + 1
+            parts = np.arange(len(rows)) // _BLOCK_ROWS
+            parts[self.present :] = count
+        self.parts, self.counts = measure(dataset, rows, parts, count + 1)
+
+    def divided(self, rule: Rule) -> Leaves:
+        """The children under a rule whose `missing` is settled."""
+        parts, counts = self.parts, self.counts
+        branches = np.full(len(parts), rule.unseen or 0)
+        for child, group in enumerate(rule.groups):
+            branches[[self._feature.codes[name] for name in group]] = child
+        if rule.kind is SplitKind.MISSING:
+            branches[:] = 0
+        branches[-1] = rule.missing
+        if rule.kind is SplitKind.THRESHOLD:
+            cut = int(np.searchsorted(self.values[: self.present], rule.threshold, "right"))
+            block, low = divmod(cut, _BLOCK_ROWS)
+            rows = self._rows[cut - low : min(cut - low + _BLOCK_ROWS, self.present)]
+            halves, half_counts = measure(self._dataset, rows, (np.arange(len(rows)) >= low).astype(np.intp), 2)
+            parts = joined([parts[:block], halves, parts[block + 1 :]])
+            counts = np.vstack([counts[:block], half_counts, counts[block + 1 :]])
+            branches = np.append(np.arange(len(parts) - 1) > block, branches[-1])
+        return _merged(parts, counts, branches, rule.child_count)
+
+
+def _merged(parts: Nodes, part_counts: NDArray[np.int32], branches: NDArray[Any], width: int) -> Leaves:
+    """What `measure` would give for the rows of these parts, pooled by branch."""
+    filled = np.flatnonzero(parts["rows"])
+    parts, branches, nodes = parts.take(filled), branches[filled], new_nodes(width)
+    counts = np.zeros((width, part_counts.shape[1]), np.int32)
+    np.add.at(counts, branches, part_counts[filled])
+    nodes["rows"] = np.bincount(branches, parts["rows"], width)
+    weights, origins = parts["rows"] / nodes["rows"][branches], np.zeros(width)
+    origins[branches] = parts["mean"]
+    nodes["mean"] = origins + np.bincount(branches, weights * (parts["mean"] - origins[branches]), width)
+    spreads = parts["variance"] + (parts["mean"] - nodes["mean"][branches]) ** 2
+    nodes["variance"] = np.bincount(branches, weights * spreads, width)
+    nodes["stop"][np.count_nonzero(counts, axis=1) <= 1 if counts.shape[1] else nodes["variance"] == 0] = Stop.PURE
+    return nodes, counts
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    """The rows of a numeric, date or ordered column, by bar and by layer."""
+
+    axis: Axis
+    #: A row for the values below the axis, one for each bar, one for those above it, and one for blanks.
+    heights: NDArray[np.int64]
+    #: Every threshold tried, lowest first, and its score.
+    thresholds: Floats
+    scores: Floats
+    #: The places and scores of the curve, which is level between neighbouring values. Few enough to draw.
+    outline: tuple[Floats, Floats]
+    #: The least and greatest values that are not blank.
+    ends: tuple[float, float]
+
+
+class Distribution:
+    """Slow to make, so make it on a worker; quick to ask."""
+
+    def __init__(self, document: Document, node: int, study: Study, feature: str, progress: Progress) -> None:
+        dataset = study.dataset
+        self.study, self.problem, self.feature = study, dataset.problem, dataset.problem.feature(feature)
+        curve = None if self.feature.kind is Kind.CATEGORICAL else gain_curve(dataset, study.rows, feature)
+        progress.report(0.5)
+        rows = curve.rows if curve else study.rows
+        self._training = _Parts(dataset, feature, rows)
+        values, present = self._training.values, self._training.present
+        self.blanks = len(rows) - present
+        #: What bars are stacked by: the classes, or bands of a numeric target from low to high.
+        layers, self.layer_names = _layers(dataset, rows)
+        size = len(self.layer_names)
+        #: The rows of each category and, last, of the blanks, by layer. Only for a column with categories.
+        self.by_category = np.empty((0, size), np.int64)
+        if self.feature.kind.has_categories:
+            count = len(self.feature.categories) + 1
+            self.by_category = _crossed(values.astype(np.intp) % count, count, layers, size)
+        self.histogram: Histogram | None = None
+        if curve:
+            known = values[:present].astype(np.float64, copy=False)
+            axis = Axis.of(self.feature, known)
+            starts = [0, *np.searchsorted(known, axis.edges, "right"), present, len(rows)]
+            bars = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+            heights = _crossed(bars, len(starts) - 1, layers, size)
+            ends = (float(known[0]), float(known[-1])) if present else (0.0, 0.0)
+            drawn = _extremes(axis.place(curve.thresholds), curve.scores)
+            stretches = known[(curve.positions[drawn, None] + [-1, 0]).ravel()]
+            outline = (axis.place(stretches), np.repeat(curve.scores[drawn], 2))
+            self.histogram = Histogram(axis, heights, curve.thresholds, curve.scores, outline, ends)
+        progress.report(0.8)
+        held = document.rows(node, dataset.held_out) if len(dataset.held_out) else dataset.held_out
+        held = held[np.argsort(dataset.column(feature).values.take(held))]
+        self._held_out = _Parts(dataset, feature, held) if len(held) else None
+
+    def outcome(self, rule: Rule) -> Outcome:
+        """As `try_rule` gives, but without `branches`. The rule must put each of the node's categories in a group."""
+
+        def apply(settled: Rule) -> Outcome:
+            return Outcome(make_stump(self.problem, settled, *self._training.divided(settled)), _NO_BRANCHES)
+
+        return settle(rule, self.blanks, apply)
+
+    def errors(self, tree: Tree, node: int = 0) -> tuple[float, float] | None:
+        """With a split's children as leaves, the share of this node's training and of its held-out rows that
+        they get wrong, or the RMSE. None if no held-out row comes here.
+        """
+        if self._held_out is None:
+            return None
+        children = tree.children(node)
+        held, counts = self._held_out.divided(tree.rule(node))
+        training, guesses = tree.errors[children].sum() / tree.rows[node], tree.prediction[children]
+        if self.problem.regression:
+            squares = held["variance"] + (held["mean"] - guesses) ** 2
+            return float(training**0.5), float(np.average(squares, weights=held["rows"]) ** 0.5)
+        return float(training), float(1 - counts[np.arange(len(guesses)), guesses].sum() / counts.sum())
+
+    def bar_text(self, bar: int) -> str:
+        """The values in a row of the histogram's heights."""
+        assert self.histogram
+        starts = np.cumsum([0, *self.histogram.heights.sum(axis=1)])
+        if starts[bar] >= self._training.present:
+            return "Blank"
+        low, high = map(self.feature.value_text, self._training.values[[starts[bar], starts[bar + 1] - 1]])
+        return low if low == high else f"{low} to {high}"
+
+    def moved(self, rule: Rule | None, threshold: float) -> Rule | None:
+        """`rule` cut at `threshold`, or as near as leaves a value on each side; None if the values are all one.
+
+        Blanks that were on their best side follow the best side. Those put on the other stay there.
+        """
+        if self.histogram is None or self.histogram.ends[0] == self.histogram.ends[1]:
+            return None
+        values, (lowest, highest) = self._training.values[: self._training.present], self.histogram.ends
+        if threshold >= highest:
+            threshold = float(values[np.searchsorted(values, values[-1]) - 1])
+        threshold, missing = max(threshold, lowest), None
+        if rule and self.blanks and threshold_of(rule, self.feature) is not None:
+            best_side = self.outcome(replace(rule, missing=None)).rule.missing
+            missing = None if rule.missing == best_side else rule.missing
+        return threshold_rule(self.feature, threshold, missing) if np.isfinite(threshold) else None
+
+    def lanes(self, rule: Rule | None) -> list[list[int]]:
+        """For each branch, the rows of `by_category` that go there and are not empty, largest first."""
+        sizes, blank = self.by_category.sum(axis=1), len(self.by_category) - 1
+        lanes = [list(range(blank)), []]
+        if rule and rule.groups:
+            lanes = [[self.feature.codes[name] for name in group] for group in rule.groups]
+        lanes = [sorted((code for code in lane if sizes[code]), key=lambda code: -sizes[code]) for lane in lanes]
+        if self.blanks:
+            lanes[rule.missing or 0 if rule else 0].insert(0, blank)
+        return lanes
+
+    def grouped(self, lanes: list[list[int]]) -> Rule | None:
+        """The opposite of `lanes`, less the empty ones. None if fewer than two are left."""
+        lanes, names = [lane for lane in lanes if lane], self.feature.categories
+        if len(lanes) < 2:
+            return None
+        if len(lanes) == 2 and [len(names)] in lanes:
+            return Rule(self.feature.name, SplitKind.MISSING, missing=1)
+        groups = tuple(tuple(names[code] for code in sorted(lane) if code < len(names)) for lane in lanes)
+        missing = next((child for child, lane in enumerate(lanes) if len(names) in lane), None)
+        return Rule(self.feature.name, SplitKind.CATEGORIES, groups=groups, missing=missing)
+
+
+def _layers(dataset: Dataset, rows: Rows) -> tuple[NDArray[Any], list[str]]:
+    y, problem = dataset.y.take(rows), dataset.problem
+    if not problem.regression:
+        return y, list(problem.classes)
+    bounds = np.unique(np.quantile(y[:: len(y) // 50_000 + 1], np.arange(1, _BANDS) / _BANDS, method="lower"))
+    bounds = bounds[bounds < y.max()]
+    names = [f"{problem.target} ≤ {score_text(bound)}" for bound in bounds]
+    last = f"{problem.target} > {score_text(bounds[-1])}" if names else problem.target
+    return np.searchsorted(bounds, y), [*names, last]
+
+
+def _crossed(bars: NDArray[Any], bar_count: int, layers: NDArray[Any], layer_count: int) -> NDArray[np.int64]:
+    return np.bincount(bars * layer_count + layers, minlength=bar_count * layer_count).reshape(bar_count, -1)
+
+
+def _extremes(places: Floats, scores: Floats) -> NDArray[np.intp]:
+    """The lowest and the highest point in each narrow strip of a curve."""
+    if len(scores) <= _CURVE_POINTS:
+        return np.arange(len(scores))
+    starts = np.unique(np.searchsorted(places, np.linspace(0, 1, _CURVE_POINTS // 2, endpoint=False)))
+    starts = starts[starts < len(scores)]
+    strips = list(zip(starts, np.split(scores, starts[1:]), strict=True))
+    return np.unique([start + pick(strip) for start, strip in strips for pick in (np.argmin, np.argmax)])

@@ -1,0 +1,45 @@
+"""How a split of a node compares with the best one, in words."""
+
+from splitlens.core.formatting import score_text
+from splitlens.core.outcome import split_score
+from splitlens.core.problem import Problem
+from splitlens.core.study import Study
+from splitlens.core.trees.nodes import Stop
+from splitlens.core.trees.tree import Tree
+from splitlens.core.trees.words import share_text, split_text, stop_text
+
+
+def standing_text(study: Study, feature: str, tree: Tree, node: int) -> str:
+    """Where the split on `feature` at `node` stands among the study's candidates, or why there is none."""
+    if tree.is_leaf[node]:
+        return f"{feature} is the same in every row." if tree.stop(node) is Stop.IDENTICAL else stop_text(tree, node)
+    score, best = split_score(tree, node), study.best
+    text = f"{'Gain ratio' if tree.problem.criterion.name == 'gain_ratio' else 'Gain'} {score_text(score)}"
+    if best is None:
+        return f"{text} · the search would make no split here"
+    gap, best_text = best.score - score, split_text(best.stump)
+    if abs(gap) > 1e-12 * max(best.score, best.stump.impurity[0]):
+        # A split made by hand may ignore the least leaf size, or beat a heuristic grouping.
+        side = "below the best" if gap > 0 else "above the search's best"
+        return f"{text} · {score_text(abs(gap))} {side}: {best_text}"
+    if feature != best.feature or not _alike(tree, node, best.stump):
+        return f"{text} · tied with the best: {best_text}"
+    if best.tied_with:
+        return f"{text} · the best, tied with {split_text(study.candidate(best.tied_with[0]).stump)}"
+    return f"{text} · the best split" + ", tied with another of this column" * best.tied_within
+
+
+def errors_text(problem: Problem, errors: tuple[float, float]) -> str:
+    """For what `Distribution.errors` gives."""
+    training, held_out = (score_text(error) if problem.regression else share_text(error, 1) for error in errors)
+    return (
+        f"{'RMSE' if problem.regression else 'Error'} here after this split: training {training} · held out {held_out}"
+    )
+
+
+def _alike(tree: Tree, node: int, stump: Tree) -> bool:
+    """Whether two equally good splits of one column are the same but for wording."""
+    one, other = tree.rule(node), stump.rule(0)
+    if one.groups and other.groups:
+        return set(one.groups) == set(other.groups)
+    return list(tree.rows[tree.children(node)]) == list(stump.rows[1:])

@@ -1,0 +1,157 @@
+"""The forms that stand in for the inspector's buttons while a rule or a note is typed."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from splitlens.core.errors import SplitlensError
+from splitlens.core.outcome import Outcome, try_rule
+from splitlens.core.rule_parser import parse_rule, rule_text
+from splitlens.core.trees.tree import Note
+from splitlens.gui.panels.inspector.rule_field import RuleField
+from splitlens.gui.panels.inspector.splitting import split_selected
+from splitlens.gui.store import Store
+from splitlens.gui.widgets.basics import button, column, label, row, set_role
+
+_CHANNEL = "typed rule"
+_HINT = "Such as  Age <= 68,  island in Dream, Biscoe  or  Age is missing."
+
+
+class Editor(QWidget):
+    """A form about the selected node. Escape closes it, and so does selecting another node."""
+
+    closed = Signal()
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store, self._selection = store, store.selection
+        self._selection.changed.connect(self.dismiss)
+        self.hide()
+
+    def dismiss(self) -> None:
+        if not self.isHidden():
+            self.closed.emit()
+            self.hide()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            if event.type() == QEvent.Type.KeyPress:
+                self.dismiss()
+            event.accept()
+            return True
+        return super().event(event)
+
+
+class RuleEditor(Editor):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._field, self._message = RuleField(), label(wrap=True)
+        self._message.setObjectName("rule-message")
+        self._untouched = False
+        self._field.textEdited.connect(self._preview)
+        self._field.returnPressed.connect(self._apply)
+        self._selection.studied.connect(self._fill)
+        self.closed.connect(self._withdraw)
+        apply = button("Split", self._apply, "primary", "Split the node by this rule (Enter)")
+        self.setLayout(column(self._message, row(self._field, apply, button("Cancel", self.dismiss)), spacing=5))
+
+    def begin(self) -> None:
+        self._untouched = True
+        self.show()
+        self._field.setFocus()
+        self._say(_HINT, "muted")
+        self._fill()
+
+    def _fill(self) -> None:
+        """Offer the split that the inspector shows, until the user types."""
+        document, node, study = self._store.document, self._selection.node, self._selection.study
+        if not document or self.isHidden() or not self._untouched:
+            return
+        tree, feature = document.tree, self._selection.column
+        if study and feature and (tree.is_leaf[node] or tree.rule(node).feature != feature):
+            tree, node = study.candidate(feature).stump, 0
+        blanks = bool(tree.nodes["blanks"][node])
+        self._field.problem = tree.problem
+        self._field.setText("" if tree.is_leaf[node] else rule_text(tree.rule(node), tree.problem, blanks))
+        self._field.setSelection(len(self._field.text()), -len(self._field.text()))
+
+    def _preview(self, text: str) -> None:
+        """While the text is a rule, the inspector and the canvas show what it would do."""
+        self._untouched = False
+        self._say(_HINT, "muted")
+        self._store.jobs.cancel(_CHANNEL)
+
+        def show(outcome: Outcome) -> None:
+            if outcome.rule.feature != self._selection.column:
+                self._selection.choose_column(outcome.rule.feature)
+            self._selection.set_preview(outcome if outcome.stump.rows.all() else None)
+
+        self._try(text, show, lambda _: self._selection.set_preview(None))
+
+    def _apply(self) -> None:
+        def refuse(message: str) -> None:
+            self._say(message, "danger")
+
+        def split(outcome: Outcome) -> None:
+            document, node = self._store.document, self._selection.node
+            if document and not document.tree.is_leaf[node] and document.tree.rule(node) == outcome.rule:
+                self.dismiss()
+            else:
+                split_selected(self._store, outcome.stump, self.dismiss, refuse)
+
+        self._try(self._field.text(), split, refuse)
+
+    def _try(self, text: str, done: Callable[[Outcome], None], refused: Callable[[str], None]) -> None:
+        document, node, study = self._store.document, self._selection.node, self._selection.study
+        if not document:
+            return
+        try:
+            rule = parse_rule(text, document.problem, self._selection.column)
+        except SplitlensError as error:
+            refused(str(error))
+            return
+
+        def work(_: object) -> Outcome:
+            return try_rule(document.data, study.rows if study else document.rows(node), rule)
+
+        self._store.jobs.run(_CHANNEL, work, done, failed=refused)
+
+    def _say(self, text: str, role: str) -> None:
+        self._message.setText(text if len(text) <= 300 else f"{text[:300]}…")
+        set_role(self._message, role)
+
+    def _withdraw(self) -> None:
+        self._field.withdraw()
+        self._store.jobs.cancel(_CHANNEL)
+        self._selection.set_preview(None)
+
+
+class NoteEditor(Editor):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._name, self._note = QLineEdit(placeholderText="Name"), QLineEdit(placeholderText="Note")
+        for field in (self._name, self._note):
+            field.setObjectName(f"{field.placeholderText().lower()}-field")
+            field.setAccessibleName(f"{field.placeholderText()} of the node")
+            field.returnPressed.connect(self._apply)
+        actions = (button("Save", self._apply, "primary"), button("Cancel", self.dismiss))
+        self.setLayout(column(self._name, row(self._note, *actions), spacing=5))
+        self._before = Note()
+
+    def begin(self) -> None:
+        if document := self._store.document:
+            self._before = document.tree.notes.get(self._selection.node, Note())
+            self._name.setText(self._before.name)
+            self._note.setText(self._before.text)
+            self.show()
+            self._name.setFocus()
+            self._name.selectAll()
+
+    def _apply(self) -> None:
+        name, note = self._name.text().strip(), self._note.text().strip()
+        if Note(name, note) != self._before:
+            title = f"Name a node {name}" if name and name != self._before.name else "Annotate a node"
+            self._store.edit_node(title, lambda document, node, _: document.annotate(node, name, note))
+        self.dismiss()

@@ -1,0 +1,89 @@
+"""Each column's best split of the selected node, best first."""
+
+from PySide6.QtWidgets import QWidget
+
+from splitlens.core.engine.search import Candidate
+from splitlens.core.formatting import count_text, score_text
+from splitlens.core.study import Study
+from splitlens.core.trees.nodes import Stop
+from splitlens.core.trees.tree import Tree
+from splitlens.core.trees.words import branch_condition, prediction_text, split_label, split_text, stop_text
+from splitlens.gui.panels.inspector.bar_list import ROW, BarList, Entry
+from splitlens.gui.selection import Selection
+from splitlens.gui.widgets.basics import STRETCH, ElidedLabel, column, label, row
+
+_REASONS = {Stop.PURE: "nothing to gain", Stop.MIN_LEAF: "no split leaves enough rows"}
+_NAMED_TIES = 5
+
+
+class Ranking(QWidget):
+    def __init__(self, selection: Selection) -> None:
+        super().__init__()
+        self._selection = selection
+        self._study: Study | None = None
+        self._most_rows = 6
+        self._caption, self._measure = ElidedLabel(role="caption"), label(role="muted")
+        self._list = BarList("ranking", "Best split of each column")
+        self._list.chosen.connect(self._chosen)
+        head = row(self._caption, STRETCH, self._measure, margins=(18, 6, 20, 0))
+        self.setLayout(column(head, self._list, spacing=3, margins=(0, 0, 0, 6)))
+
+    def show_study(self, study: Study, feature: str) -> None:
+        if study is not self._study:
+            self._study, candidates = study, study.candidates
+            many = f"each of {len(candidates):,} columns" if len(candidates) > 6 else "each column"
+            self._head(f"Best split of {many}", study.dataset.problem.criterion.score_name)
+            self._list.show_entries(len(candidates), lambda row: _entry(candidates[row], candidates[0].score))
+            self.limit(self._most_rows)
+        self._list.mark_row(study.candidates.index(study.candidate(feature)))
+
+    def show_waiting(self) -> None:
+        self._study = None
+        self._head("Ranking the columns…", "")
+        self._list.show_entries(0, lambda _: Entry("", ""))
+
+    def show_branches(self, tree: Tree, node: int) -> None:
+        """For a tree without its table, which has no other columns to rank."""
+        self._study, children = None, tree.children(node)
+
+        def entry(row: int) -> Entry:
+            child = children[row]
+            rows, predicts = int(tree.rows[child]), f"predicts {prediction_text(tree, child)}"
+            return Entry(branch_condition(tree, child).label, predicts, rows / tree.rows[node], f"{rows:,}")
+
+        self._head(f"Split on {tree.rule(node).feature}" if children else "", "Rows" if children else "")
+        self._list.show_entries(len(children), entry)
+        self.limit(self._most_rows)
+
+    def limit(self, rows: int) -> None:
+        """Show at most so many rows at once."""
+        self._most_rows = rows
+        self._list.setFixedHeight(ROW * min(rows, self._list.count))
+
+    def _head(self, caption: str, measure: str) -> None:
+        self._caption.setText(caption)
+        self._measure.setText(measure)
+
+    def _chosen(self, row: int) -> None:
+        if self._study and self._study is self._selection.study:
+            self._selection.choose_column(self._study.candidates[row].feature)
+
+
+def _entry(candidate: Candidate, best_score: float) -> Entry:
+    if not candidate.possible:
+        reason = _REASONS.get(candidate.stop, "the same in every row")
+        tip = stop_text(candidate.stump, 0) if candidate.stop in _REASONS else ""
+        return Entry(candidate.feature, reason, tip=tip)
+    stump, ties = candidate.stump, candidate.tied_with
+    notes = [split_text(stump)[:500], f"{stump.problem.criterion.score_name} {score_text(candidate.score, 4)}"]
+    if ties:
+        others = f" and {count_text(len(ties) - _NAMED_TIES, 'other')}" * (len(ties) > _NAMED_TIES)
+        notes.append(f"Tied with {', '.join(ties[:_NAMED_TIES])}{others}. The leftmost column wins a tie.")
+    if candidate.tied_within:
+        notes.append("Another split of this column is exactly as good. The lowest threshold wins a tie.")
+    if candidate.heuristic:
+        notes.append("With this many categories and classes, a heuristic chose the groups. Better ones may exist.")
+    marks = ["tie"] * bool(ties or candidate.tied_within) + ["heuristic"] * candidate.heuristic
+    share = candidate.score / best_score if best_score else 0.0
+    score = score_text(candidate.score)
+    return Entry(candidate.feature, split_label(stump), share, score, ", ".join(marks), "\n".join(notes))

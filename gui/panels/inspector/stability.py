@@ -1,0 +1,75 @@
+"""How often each column wins when the selected node's rows are resampled."""
+
+from PySide6.QtWidgets import QWidget
+
+from splitlens.core.stability import Stability, resample
+from splitlens.core.study import Study
+from splitlens.core.trees.words import share_text
+from splitlens.gui.panels.inspector.bar_list import BarList, Entry
+from splitlens.gui.store import Store
+from splitlens.gui.widgets.basics import button, column, label, row
+
+_CHANNEL = "stability"
+
+
+class StabilityView(QWidget):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self.setObjectName("stability")
+        self._jobs = store.jobs
+        self._selection = store.selection
+        #: The node that was asked about.
+        self.study: Study | None = None
+        self._result: Stability | None = None
+        self._text, self._again = label(role="muted", wrap=True), button("Resample", self._start)
+        self._list = BarList("stability-list", "How often each column wins")
+        self._list.chosen.connect(self._chosen)
+        head = row(self._text, self._again, margins=(18, 0, 18, 0))
+        head.setStretch(0, 1)
+        self.setLayout(column(head, self._list))
+        self._jobs.interrupted.connect(self._interrupted)
+
+    def ask(self, study: Study) -> None:
+        if study is not self.study:
+            self.study = study
+            self._start()
+
+    def forget(self) -> None:
+        if self.study:
+            self.study, self._result = None, None
+            self._jobs.cancel(_CHANNEL)
+
+    def _start(self) -> None:
+        if study := self.study:
+            self._result = None
+            self._say("Resampling this node's rows…")
+            self._jobs.run(
+                _CHANNEL,
+                lambda progress: resample(study.dataset, study.rows, progress),
+                self._show,
+                "Resampling",
+                lambda message: self._say(message, again=True),
+            )
+
+    def _say(self, text: str, again: bool = False) -> None:
+        self._text.setText(text)
+        self._again.setVisible(again)
+        self._list.show_entries(0, lambda _: Entry("", ""))
+
+    def _interrupted(self) -> None:
+        if self.study and not self._result:
+            self._say("Cancelled.", again=True)
+
+    def _show(self, result: Stability) -> None:
+        def entry(row: int) -> Entry:
+            winner = result.winners[row]
+            share = winner.wins / result.resamples
+            return Entry(winner.feature.name, winner.spread_text, share, share_text(share))
+
+        self._result = result
+        self._say(result.text)
+        self._list.show_entries(len(result.winners), entry)
+
+    def _chosen(self, row: int) -> None:
+        if self._result and self.study is self._selection.study:
+            self._selection.choose_column(self._result.winners[row].feature.name)
