@@ -217,7 +217,7 @@ def _are_slips(counts: NDArray[np.intp], values: Floats, value_rows: int) -> boo
         return value_rows >= 3
     sample = values[~np.isnan(values)][:: max(1, value_rows // 10_000)]
     if len(np.unique(sample)) <= _FEW_NUMBERS:
-        return 100 * stray_rows <= value_rows or (counts.max() <= 2 and 4 * stray_rows <= value_rows)
+        return 100 * stray_rows <= value_rows or (counts.max() <= 2 and 3 * stray_rows <= value_rows)
     return 9 * stray_rows <= value_rows or (len(counts) <= _NAMED and stray_rows < value_rows)
 
 

@@ -25,6 +25,8 @@ from splitlens.core.reading.cells import EXACT_LIMIT, Cells
 from splitlens.core.reading.numerals import PLAIN
 
 _DIGITS = 24
+# So many labels are identifiers. Shortest first is their natural order, and far quicker to find.
+_IDENTIFIERS = 50_000
 _SHORT_WORDS = ({"y", "n"}, {"t", "f"}, {"m", "f"})
 
 
@@ -45,10 +47,13 @@ def in_natural_order(cells: Cells) -> tuple[Codes, tuple[str, ...]]:
     """The rows' codes and the categories, with 2 before 10 and case set aside."""
     texts = cells.texts
     keys = pc.utf8_lower(texts)
-    if not _digits_line_up(keys):
+    many = len(texts) > _IDENTIFIERS
+    if not many and not _digits_line_up(keys):
         keys = substitute(substitute(keys, r"(\d+)", "0" * _DIGITS + r"\1"), rf"0*(\d{{{_DIGITS},}})", r"\1")
     numbers = _plain_numbers(texts)
     sortable = {"number": numbers} if not np.isnan(numbers).any() else {}
+    if many:
+        sortable["length"] = as_numpy(pc.binary_length(texts))
     table = pa.table(sortable | {"key": keys, "text": texts})
     order = as_numpy(pc.sort_indices(table, [(name, "ascending") for name in table.column_names]))
     ranks = np.empty(len(order), np.int32)

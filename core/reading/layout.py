@@ -23,6 +23,7 @@ SAMPLE_ROWS = 200
 COMMENT_STARTS = ("#", "//", "```")
 
 _MOST_COLUMNS_ASKED = 100
+_UNIT_LETTERS = 5
 _RULE = re.compile(r"[-=:+ ]*[-=]{3}[-=:+ ]*")
 
 
@@ -172,6 +173,8 @@ class _Judge:
         """Whether a full row is still a caption or a row of group names, with the header further down."""
         row = self.rows[position]
         for below in range(position + 1, min(position + 8, len(self.rows) - 1)):
+            if self._recurring(below - 1):
+                return False
             after = self.rows[below]
             words, values = self._above_values(below)
             if words and not values and len(after.filled) >= max(self.used - 1, len(row.filled)):
@@ -235,5 +238,5 @@ class _Judge:
             return True
         words, _ = self._above_values(position)
         bracketed = any(word[0] in "([" for word in words)
-        alone = bool(words) and 2 * len(self.rows[position].filled) <= self.used
+        alone = any(len(word) <= _UNIT_LETTERS for word in words) and 2 * len(self.rows[position].filled) <= self.used
         return (len(words) >= 2 or bracketed or alone) and not self._is_data(position)

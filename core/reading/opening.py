@@ -102,8 +102,7 @@ def table_from_frame(frame: pd.DataFrame, name: str = "table") -> Table:
 
 
 def _is_ready(series: "pd.Series[Any]") -> bool:
-    values = series.values
-    return isinstance(values, np.ndarray) and values.dtype == np.float64 and values.flags.c_contiguous
+    return series.dtype == np.float64 and np.asarray(series.values).flags.c_contiguous
 
 
 def _are_digit_labels(cells: Cells) -> bool:

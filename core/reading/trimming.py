@@ -79,16 +79,17 @@ def _footer(columns: list[Cells], row: int, keep: Mask) -> str:
     if not filled:
         return ""
     numeric = is_number(as_texts([text for _, text in filled]))
-    first, label = filled[0]
+    position = int(numeric.argmin())
+    first, label = filled[position]
     if numeric.all():
         unlabelled = len(filled) < len(columns) and row > 3 and not columns[0].text(row)
         return "a row of totals" if unlabelled and all(_is_sum(cells, row, keep) for cells, _ in filled) else ""
-    if numeric[0] or first.codes[row] < 0 or first.counts[first.codes[row]] > 1:
+    if first.codes[row] < 0 or first.counts[first.codes[row]] > 1:
         return ""
     if len(filled) == 1:
         note = len(columns) > 2 and first is columns[0] and (label.count(" ") > 2 or ": " in label)
         return "a note" if note or (len(columns) > 1 and label.startswith(COMMENT_STARTS)) else ""
-    only_numbers, gaps = numeric[1:].all(), len(filled) < len(columns)
+    only_numbers, gaps = position == 0 and numeric[1:].all(), len(filled) < len(columns)
     if TOTAL.fullmatch(label):
         sums = (_is_sum(cells, row, keep) for (cells, _), number in zip(filled, numeric, strict=True) if number)
         if (only_numbers and (gaps or len(label.split()) == 1)) or any(sums):

@@ -84,11 +84,11 @@ def _choose_sheet(
         found = [name for name in names if name == asked] or [n for n in names if n.lower() == str(asked).lower()]
         if not found:
             raise SplitlensError(f"it has no sheet named {asked!r}, only {', '.join(map(repr, names))}.")
-        return book.get_sheet_by_name(found[0]), []
+        return book.get_sheet_by_name(found[0], load_merged_cells=False), []
     best, best_size, filled = None, -1.0, []
     for position, name in enumerate(visible):
         request.progress.report(0.5 * position / len(visible))
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         if widths := [len(row.filled) for row in _sample(sheet, 0) if row.filled]:
             filled.append(name)
             # A column of notes, however long, is no table.
