@@ -102,7 +102,9 @@ def card_description(diagram: Diagram, position: int) -> str:
         score = f"RMSE {score_text(error**0.5)}" if problem.regression else f"{words.share_text(1 - error)} right"
         lines.append(f"{count_text(held, 'held-out row')} · {score}")
     held_counts = card.held_counts or [0] * len(card.counts)
-    present = [each for each in np.argsort(np.negative(card.counts), kind="stable") if card.counts[each] or held_counts[each]]
+    present = [
+        each for each in np.argsort(np.negative(card.counts), kind="stable") if card.counts[each] or held_counts[each]
+    ]
     for each in present[:_LISTED]:
         beside = f", held out {held_counts[each]:,}" * bool(card.held_counts)
         share = words.share_text(card.counts[each] / max(card.rows, 1))
@@ -134,13 +136,13 @@ def _listing(texts: list[str]) -> str:
 
 def _split(diagram: Diagram, position: int) -> tuple[Tree, int] | None:
     """The split that a card asks about, as a tree and a node."""
-    place, trial = diagram.places[position], diagram.trial
+    place, preview = diagram.places[position], diagram.preview
     if place.node < 0 or place.tried:
         return None
-    if trial and trial.node == place.node:
-        return trial.stump, 0
+    if preview and preview.node == place.node:
+        return preview.stump, 0
     return None if diagram.tree.is_leaf[place.node] else (diagram.tree, place.node)
 
 
 def _tally(diagram: Diagram, position: int) -> Tally | None:
-    return diagram.trial.held_out if diagram.trial and diagram.places[position].tried else diagram.held_out
+    return diagram.preview.held_out if diagram.preview and diagram.places[position].tried else diagram.held_out

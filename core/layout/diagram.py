@@ -12,7 +12,7 @@ from splitlens.core.trees.tree import Ids, Tree
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class Preview:
     """A split that is being tried at a node."""
 
     node: int
@@ -23,9 +23,9 @@ class Trial:
 class Diagram:
     """Every array has an entry for each of `places`, and a *position* is an index into them."""
 
-    def __init__(self, tree: Tree, folding: Folding, held_out: Tally | None = None, trial: Trial | None = None) -> None:
-        self.tree, self.held_out, self.trial = tree, held_out, trial
-        self.places = places = folding.places(tree, (trial.node, trial.stump) if trial else None)
+    def __init__(self, tree: Tree, folding: Folding, held_out: Tally | None = None, preview: Preview | None = None) -> None:
+        self.tree, self.held_out, self.preview = tree, held_out, preview
+        self.places = places = folding.places(tree, (preview.node, preview.stump) if preview else None)
         self.keys = [place.key for place in places]
         self.positions = {place.node: position for position, place in enumerate(places) if place.node >= 0}
         self.parents = np.array([max(place.parent, 0) for place in places])
@@ -38,10 +38,10 @@ class Diagram:
         return len(self.places)
 
     def source(self, position: int) -> tuple[Tree, list[int]]:
-        """The nodes that a card stands for, and their tree: the diagram's own or the trial's stump."""
+        """The nodes that a card stands for, and their tree: the diagram's own or the preview's stump."""
         place = self.places[position]
-        if self.trial and place.tried:
-            return self.trial.stump, [1 + branch for branch in place.branches]
+        if self.preview and place.tried:
+            return self.preview.stump, [1 + branch for branch in place.branches]
         if place.bundle:
             children = self.tree.children(self.places[place.parent].node)
             return self.tree, [children[branch] for branch in place.branches]

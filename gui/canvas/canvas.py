@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from splitlens.core.dataset import Rows
 from splitlens.core.document import Document
 from splitlens.core.engine.routing import find_leaves
-from splitlens.core.layout.diagram import Trial
+from splitlens.core.layout.diagram import Preview
 from splitlens.core.tally import tally_rows
 from splitlens.core.trees.words import path_text
 from splitlens.gui.canvas.search import SearchBar
@@ -74,22 +74,22 @@ class Canvas(TreeView):
             return
         holds_out = bool(document.dataset and len(document.dataset.held_out))
         flags = {} if document.next_leaf is None else {document.next_leaf: "next"}
-        trial = self._trial(document)
-        self.show_scene(Scene(document.tree, selection.node, store.held_out, holds_out, trial, selection.trace, flags))
+        preview = self._preview(document)
+        self.show_scene(Scene(document.tree, selection.node, store.held_out, holds_out, preview, selection.trace, flags))
 
-    def _trial(self, document: Document) -> Trial | None:
+    def _preview(self, document: Document) -> Preview | None:
         selection, tally = self._store.selection, self._store.held_out
-        if not (self.scene and self.scene.trial and self.scene.tree is document.tree):
+        if not (self.scene and self.scene.preview and self.scene.tree is document.tree):
             self._held_rows = None
         if not selection.preview:
             return None
         node, stump, data = selection.node, selection.preview.stump, document.data
         if not tally or tally.rows[node] > _LIVE_HELD_OUT:
-            return Trial(node, stump)
+            return Preview(node, stump)
         if self._held_rows is None or (self.scene and self.scene.selected != node):
             self._held_rows = document.rows(node, data.held_out)
         leaves = find_leaves(stump.nodes, stump.routes, data.values, self._held_rows)
-        return Trial(node, stump, tally_rows(stump, leaves, data.y[self._held_rows]))
+        return Preview(node, stump, tally_rows(stump, leaves, data.y[self._held_rows]))
 
     def _show_focus(self) -> None:
         self._focus_bar.setVisible(bool(self.top))
@@ -99,5 +99,5 @@ class Canvas(TreeView):
             # Wording a path takes time in proportion to its length.
             way = f": {path_text(tree, top)}" if depth <= 60 else ""
             self._way.setText(f"Node {top}, at depth {depth:,}{way}")
-        if not (self.scene and self.scene.trial):
+        if not (self.scene and self.scene.preview):
             self._commands.refresh()

@@ -26,7 +26,9 @@ def tree_picture(tree: Tree, kind: str, held_out: Tally | None = None) -> bytes:
     drawing = Drawing(diagram, _card_width(diagram, ink))
     bounds, caption = drawing.bounds(), ""
     if len(diagram.positions) < len(tree):
-        caption = f"Folded to {len(diagram.positions):,} of {len(tree):,} nodes. A picture holds {PICTURE_CARDS} at most."
+        caption = (
+            f"Folded to {len(diagram.positions):,} of {len(tree):,} nodes. A picture holds {PICTURE_CARDS} at most."
+        )
     width = max(bounds.width(), _NARROWEST)
     legend = Legend(drawing, ink, width, 20)
     top = _MARGIN + legend.area.height() + 22 * bool(caption) + 12

@@ -8,7 +8,7 @@ from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from splitlens.core.layout.cards import card_description
-from splitlens.core.layout.diagram import Diagram, Trial
+from splitlens.core.layout.diagram import Diagram, Preview
 from splitlens.core.layout.folding import Folding
 from splitlens.core.tally import Tally
 from splitlens.core.trees.tree import Tree
@@ -32,7 +32,7 @@ class Scene:
     held_out: Tally | None = None
     #: Whether rows are held out, even if their tally has yet to arrive.
     holds_out: bool = False
-    trial: Trial | None = None
+    preview: Preview | None = None
     trace: Sequence[int] = ()
     flags: Mapping[int, str] = field(default_factory=dict)
 
@@ -86,9 +86,9 @@ class TreeView(Viewport):
         elif scene.trace and scene.trace != old.trace:
             self._folding.reveal(tree, scene.trace[-1])
             self._arrange(scene.trace[-1])
-        elif scene.selected != old.selected or bool(scene.trial) != bool(old.trial):
+        elif scene.selected != old.selected or bool(scene.preview) != bool(old.preview):
             self._folding.reveal(tree, scene.selected)
-            self._arrange(scene.selected, scene.trial is not None)
+            self._arrange(scene.selected, scene.preview is not None)
         else:
             self._arrange(None)
 
@@ -127,10 +127,10 @@ class TreeView(Viewport):
     def _arrange(self, node: int | None, children: bool = False, least_zoom: float | None = None) -> None:
         if not (scene := self.scene):
             return
-        diagram = Diagram(scene.tree, self._folding, scene.held_out, scene.trial)
+        diagram = Diagram(scene.tree, self._folding, scene.held_out, scene.preview)
         flags = {}
         for flagged, word in scene.flags.items():
-            if (at := diagram.nearest(flagged)) is not None and not scene.trial:
+            if (at := diagram.nearest(flagged)) is not None and not scene.preview:
                 flags[at] = word if diagram.places[at].node == flagged else f"{word} ↓"
         traced = {diagram.positions[each] for each in scene.trace if each in diagram.positions}
         marks = Marks(diagram.positions.get(scene.selected), None, traced, flags)
@@ -138,7 +138,7 @@ class TreeView(Viewport):
         if wanted and children:
             wanted = diagram.family(wanted[0])
         self.present(Drawing(diagram, held=scene.holds_out), marks, wanted, least_zoom)
-        if marks.selected is not None and not scene.trial:
+        if marks.selected is not None and not scene.preview:
             self.setAccessibleDescription(card_description(diagram, marks.selected))
         self.rearranged.emit()
 

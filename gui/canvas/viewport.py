@@ -172,7 +172,12 @@ class Viewport(QWidget):
     def _emptiest_corner(self, drawing: Drawing) -> QPointF:
         """Where the map hides the fewest cards. It stays put while the user pans."""
         size, room = self._minimap.size(), self.room
-        left, right, top, bottom = 10, self.width() - size.width() - 10, room.top() + 8, self.height() - size.height() - 10
+        left, right, top, bottom = (
+            10,
+            self.width() - size.width() - 10,
+            room.top() + 8,
+            self.height() - size.height() - 10,
+        )
         corners = [QPointF(x, y) for y in (top, bottom) for x in (right, left)]
         present = [corner for corner in corners if corner.toPoint() == self._minimap.pos()]
         if present and self._glide.state() is not QVariantAnimation.State.Running:
@@ -181,7 +186,9 @@ class Viewport(QWidget):
 
         def hidden(corner: QPointF) -> int:
             across = np.abs(pose.x - corner.x() - size.width() / 2) < (size.width() + drawing.width * pose.zoom) / 2
-            down = (pose.y - 30 * pose.zoom < corner.y() + size.height()) & (pose.y + drawing.height * pose.zoom > corner.y())
+            down = (pose.y - 30 * pose.zoom < corner.y() + size.height()) & (
+                pose.y + drawing.height * pose.zoom > corner.y()
+            )
             return int(np.count_nonzero(across & down))
 
         return min([*present, *corners], key=hidden)

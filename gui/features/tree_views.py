@@ -23,7 +23,8 @@ def install(window: Window) -> None:
         if not store.document:
             return []
         if window.pages.current == "compare":
-            return sorted(window.pages.page("compare").findChildren(TreeView), key=lambda view: not view.hasFocus())
+            pair = window.pages.currentWidget().findChildren(TreeView)
+            return sorted(pair, key=lambda view: not view.hasFocus())
         current = views.currentWidget()
         return [current] if window.showing_tree and isinstance(current, TreeView) else []
 
@@ -53,7 +54,12 @@ def install(window: Window) -> None:
         cast(Canvas, views.page("canvas")).search.summon()
 
     def add(
-        id: str, text: str | Callable[[], str], order: int, keys: str, run: Callable[[], object], enabled: Callable[[], object]
+        id: str,
+        text: str | Callable[[], str],
+        order: int,
+        keys: str,
+        run: Callable[[], object],
+        enabled: Callable[[], object],
     ) -> None:
         commands.add(Command(id, text, run, "View", order, keys, enabled))
 

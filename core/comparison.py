@@ -1,0 +1,162 @@
+"""Where two trees first part, and why."""
+
+import heapq
+import math
+from dataclasses import dataclass, replace
+
+from splitlens.core.formatting import score_text
+from splitlens.core.outcome import split_score
+from splitlens.core.problem import Problem
+from splitlens.core.progress import Progress
+from splitlens.core.trees.nodes import SplitKind, Stop
+from splitlens.core.trees.tree import Tree
+from splitlens.core.trees.words import split_text, stop_text
+
+_PLACES = 4
+
+
+@dataclass(frozen=True)
+class Parting:
+    """A node that both trees reach by the same splits, and treat differently. Pairs have an entry for each tree."""
+
+    nodes: tuple[int, int]
+    #: The step that splits the node; 0 where it is a leaf.
+    steps: tuple[int, int]
+
+    @property
+    def step(self) -> int:
+        """The first step at which the difference shows."""
+        return min(filter(None, self.steps))
+
+
+@dataclass(frozen=True)
+class Comparison:
+    #: None if the trees make the same splits.
+    parting: Parting | None
+    #: The first step, before any parting, at which they split different nodes.
+    reordered: int | None
+
+
+@dataclass(frozen=True)
+class Scores:
+    """How one criterion scores each tree's split."""
+
+    name: str
+    values: tuple[float, float]
+
+    @property
+    def tied(self) -> bool:
+        return math.isclose(*self.values, rel_tol=1e-12)
+
+    @property
+    def texts(self) -> list[str]:
+        """Rounded, but never so far that different scores look the same."""
+        for places in range(_PLACES, 17):
+            texts = [score_text(value, places) for value in self.values]
+            if self.tied or texts[0] != texts[1]:
+                break
+        return texts
+
+
+@dataclass(frozen=True)
+class Explanation:
+    splits: list[str]
+    scores: list[Scores]
+    reasons: list[str]
+
+
+def comparable(one: Tree, other: Tree) -> bool:
+    return (one.problem.target, one.problem.classes) == (other.problem.target, other.problem.classes)
+
+
+def compare_trees(one: Tree, other: Tree, growing: bool = False, progress: Progress | None = None) -> Comparison:
+    """Walk both trees, earliest step first. If they are `growing`, a leaf that is not split yet is no difference."""
+    progress, reordered = progress or Progress(), None
+    waiting: list[tuple[int, tuple[int, int], tuple[int, int]]] = []
+
+    def meet(left: int, right: int) -> None:
+        steps = int(one.nodes["step"][left]), int(other.nodes["step"][right])
+        undecided = (not steps[0] and one.stop(left) is Stop.OPEN) or (not steps[1] and other.stop(right) is Stop.OPEN)
+        if any(steps) and not (growing and undecided):
+            heapq.heappush(waiting, (min(filter(None, steps)), (left, right), steps))
+
+    meet(0, 0)
+    while waiting:
+        progress.check()
+        step, (left, right), steps = heapq.heappop(waiting)
+        if not all(steps) or _question(one, left) != _question(other, right):
+            return Comparison(Parting((left, right), steps), reordered)
+        if steps[0] != steps[1] and reordered is None:
+            reordered = step
+        for pair in zip(one.children(left), other.children(right), strict=True):
+            meet(*pair)
+    return Comparison(None, reordered)
+
+
+def _question(tree: Tree, node: int) -> object:
+    """A split, less its answers for blanks and categories that none of its rows has."""
+    rule = tree.rule(node)
+    return replace(rule, unseen=None, missing=rule.missing if tree.nodes["blanks"][node] else None)
+
+
+def explain_parting(one: Tree, other: Tree, parting: Parting, names: tuple[str, str]) -> Explanation:
+    """`names` are what to call the trees at the start of a sentence."""
+    sides = list(zip((one, other), parting.nodes, strict=True))
+    splits = ["No split" if tree.is_leaf[node] else split_text(tree, node) for tree, node in sides]
+    if splits[0] == splits[1]:
+        splits = [f"{text} ({_branch_rows(*side)} rows)" for text, side in zip(splits, sides, strict=True)]
+    scores = [
+        Scores(judge.criterion.score_name, (_score(*sides[0], judge), _score(*sides[1], judge)))
+        for judge in (one.problem, other.problem)
+    ]
+    (_, left), (_, right) = sides
+    if one.rows[left] != other.rows[right] or (one.counts[left] != other.counts[right]).any():
+        reasons = ["The trees were grown on different rows, so each split is scored on its own tree's."]
+    elif not all(parting.steps):
+        side = parting.steps.index(0)
+        reasons = [f"{names[side]} has a leaf here. {stop_text(*sides[side])}"]
+    else:
+        reasons = [f"{names[side]} {_reason(sides, side, scores[side])}" for side in (0, 1)]
+    if scores[0] == scores[1]:
+        scores = scores[:1]
+    elif scores[0].name == scores[1].name:
+        scores = [
+            replace(each, name=f"{each.name}, {side} weights")
+            for each, side in zip(scores, ("left", "right"), strict=True)
+        ]
+    return Explanation(splits, scores, reasons)
+
+
+def _branch_rows(tree: Tree, node: int) -> str:
+    return " + ".join(f"{tree.rows[child]:,}" for child in tree.children(node)[:6])
+
+
+def _score(tree: Tree, node: int, judge: Problem) -> float:
+    """A split's score under another tree's criterion and class weights."""
+    family = [node, *tree.children(node)]
+    nodes = tree.nodes.take(family)
+    nodes["parent"][1:], nodes["first_child"][0], nodes["child_count"][1:] = 0, 1, 0
+    return split_score(Tree(judge, nodes, tree.counts[family], tree.routes))
+
+
+def _reason(sides: list[tuple[Tree, int]], side: int, scores: Scores) -> str:
+    """Why one tree made its split and not the other's, as the rest of a sentence."""
+    (tree, node), (rival_tree, rival_node) = sides[side], sides[1 - side]
+    own, rival = tree.rule(node), rival_tree.rule(rival_node)
+    own_score, rival_score = scores.texts[side], scores.texts[1 - side]
+    if tree.nodes["manual"][node]:
+        return "has a split made by hand."
+    if not tree.problem.has_feature(rival.feature):
+        return f"may not split on {rival.feature}."
+    if scores.tied:
+        rule = "the first one found"
+        if tree.problem.position(own.feature) < tree.problem.position(rival.feature):
+            rule = "the leftmost column"
+        elif own.feature == rival.feature and own.kind is rival.kind is SplitKind.THRESHOLD:
+            rule = "the lowest threshold" if own.threshold < rival.threshold else rule
+        return f"scores both splits {own_score}, and a tie goes to {rule}."
+    if scores.values[side] > scores.values[1 - side]:
+        return f"scores its own split higher: {own_score} against {rival_score}."
+    if tree.nodes["heuristic"][node]:
+        return "grouped the categories by a heuristic, which missed the better split."
+    return "scores the other split higher, but its settings rule that one out."
