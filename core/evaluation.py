@@ -160,7 +160,7 @@ Evaluation = ClassScores | RegressionScores
 
 
 def has_held_out(document: Document) -> bool:
-    dataset = document.dataset
+    dataset = document.trial or document.dataset
     return dataset is not None and len(dataset.held_out) > 0
 
 
@@ -177,8 +177,8 @@ def evaluate(document: Document, held_out: bool | None = None) -> Evaluation:
     elif not has_held_out(document):
         raise SplitlensError("No rows are held out.")
     else:
-        chosen = document.data.held_out
-        y = document.data.y[chosen]
+        chosen = document.scored.held_out
+        y = document.scored.y[chosen]
         tally = tally_rows(tree, document.leaves()[chosen], y)
         rows, counts, errors, variance = len(y), tally.counts, tally.errors, np.var(y - y[0])
     if not tree.problem.regression:
@@ -197,7 +197,7 @@ def cell_rows(document: Document, held_out: bool, actual: int, predicted: int) -
     """The rows counted in one cell of the confusion matrix."""
     rows = _scored_rows(document, held_out)
     answers = document.tree.prediction[document.leaves()[rows]]
-    return rows[(document.data.y[rows] == actual) & (answers == predicted)]
+    return rows[(document.scored.y[rows] == actual) & (answers == predicted)]
 
 
 def fit_sample(document: Document, held_out: bool, most: int) -> tuple[Floats, Floats]:
@@ -205,11 +205,11 @@ def fit_sample(document: Document, held_out: bool, most: int) -> tuple[Floats, F
     rows = _scored_rows(document, held_out)
     if len(rows) > most:
         rows = np.random.default_rng(0).choice(rows, most, replace=False)
-    return document.tree.prediction[document.leaves()[rows]], document.data.y[rows]
+    return document.tree.prediction[document.leaves()[rows]], document.scored.y[rows]
 
 
 def _scored_rows(document: Document, held_out: bool) -> Rows:
-    return document.data.held_out if held_out else document.data.training
+    return document.scored.held_out if held_out else document.scored.training
 
 
 def _ratios(parts: NDArray[np.int64], wholes: NDArray[np.int64]) -> Floats:

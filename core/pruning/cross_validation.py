@@ -13,12 +13,14 @@ from splitlens.core.document import Document
 from splitlens.core.engine.growth import extend, seedling
 from splitlens.core.engine.routing import find_leaves
 from splitlens.core.errors import SplitlensError
+from splitlens.core.formatting import score_text
 from splitlens.core.grafting import Graft, anchors
 from splitlens.core.progress import Progress
 from splitlens.core.pruning import RULES
 from splitlens.core.pruning.path import PruningPath, pruning_path
 from splitlens.core.tally import Tally, tally_rows
 from splitlens.core.trees.tree import Tree
+from splitlens.core.trees.words import share_text
 
 FOLDS = 10
 # One round of folds gives a noisy curve on few rows, where more rounds cost next to nothing.
@@ -45,6 +47,17 @@ class Curve:
         if rule == "min":
             return lowest
         return int(np.flatnonzero(self.error <= self.error[lowest] + self.standard_error[lowest])[-1])
+
+    def error_text(self, error: float) -> str:
+        regression = self.path.tree.problem.regression
+        return f"RMSE {score_text(error**0.5)}" if regression else f"error {share_text(error, 1)}"
+
+    def estimate_text(self, position: int) -> str:
+        """A subtree's cross-validated error, and its standard error: "error 20.9% ± 0.5%"."""
+        error, margin = self.error[position], self.standard_error[position]
+        regression = self.path.tree.problem.regression
+        margin_text = score_text((error + margin) ** 0.5 - error**0.5) if regression else f"{margin:.1%}"
+        return f"{self.error_text(error)} ± {margin_text}"
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,19 +1,19 @@
 """Finding the leaves of rows that the tree was not grown on."""
 
 import warnings
-from typing import Any
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from splitlens.core.engine.routing import find_leaves
-from splitlens.core.errors import SplitlensNotice
+from splitlens.core.errors import SplitlensError, SplitlensNotice
 from splitlens.core.formatting import count_text
 from splitlens.core.problem import Feature
 from splitlens.core.progress import Progress
 from splitlens.core.reading import conform
-from splitlens.core.table import Table
+from splitlens.core.table import Column, Table
 from splitlens.core.trees.tree import Tree
 
 _NAMED = 5
@@ -25,28 +25,52 @@ def needed_features(tree: Tree) -> dict[int, Feature]:
     return {position: tree.problem.features[position] for position in used.tolist()}
 
 
-def table_leaves(tree: Tree, table: Table, progress: Progress | None = None) -> tuple[NDArray[np.int32], list[str]]:
-    """The leaf of each row of a table conformed to `needed_features`, and notices of unseen categories."""
-    values: dict[int, NDArray[Any]] = {}
-    notices = []
-    for position, feature in needed_features(tree).items():
+def table_leaves(tree: Tree, table: Table, progress: Progress | None = None) -> NDArray[np.int32]:
+    """The leaf of each row of a table conformed to `needed_features`."""
+    values = {position: table.column(feature.name).values for position, feature in needed_features(tree).items()}
+    return find_leaves(tree.nodes, tree.routes, values, table.rows, progress)
+
+
+def column_notices(table: Table, features: Iterable[Feature]) -> list[str]:
+    """What the user should know about these columns of a conformed table: how they were read, and what is new."""
+    notices: list[str] = []
+    for feature in features:
         column = table.column(feature.name)
-        values[position] = column.values
-        if unseen := column.categories[len(feature.categories) :]:
-            rows = count_text(int(np.count_nonzero(column.values >= len(feature.categories))), "row")
-            names = ", ".join(map(repr, unseen[:_NAMED])) + ", …" * (len(unseen) > _NAMED)
+        notices += column.notices
+        if unseen := unseen_text(column, len(feature.categories)):
             notices.append(
-                f"{feature.name} has unseen categories in {rows} ({names}); "
-                "at a split on it, they go to the largest branch."
+                f"{feature.name} has unseen categories in {unseen}; at a split on it, they go to the largest branch."
             )
-    return find_leaves(tree.nodes, tree.routes, values, table.rows, progress), notices
+    return notices
+
+
+def unseen_text(column: Column, known: int) -> str:
+    """The categories beyond the first `known`, as "3 rows ('red', 'green')"; nothing if there are none."""
+    if not (unseen := column.categories[known:]):
+        return ""
+    names = ", ".join(map(repr, unseen[:_NAMED])) + ", …" * (len(unseen) > _NAMED)
+    return f"{count_text(int(np.count_nonzero(column.values >= known)), 'row')} ({names})"
 
 
 def frame_leaves(tree: Tree, frame: pd.DataFrame) -> NDArray[np.int32]:
-    features = list(needed_features(tree).values())
-    if not features or not len(frame):
-        return np.zeros(len(frame), np.int32)
-    leaves, notices = table_leaves(tree, conform(frame, features))
+    leaves, notices = _leaves_and_notices(tree, frame)
     for notice in notices:
         warnings.warn(notice, SplitlensNotice, stacklevel=4)
     return leaves
+
+
+def case_leaf(tree: Tree, typed: Mapping[str, str]) -> tuple[int, list[str]]:
+    """The leaf of one case, given as a text for each column, and any notices. A column not given is blank."""
+    cells = {feature.name: [typed.get(feature.name)] for feature in needed_features(tree).values()}
+    leaves, notices = _leaves_and_notices(tree, pd.DataFrame(cells, index=[0], dtype=object))
+    return int(leaves[0]), notices
+
+
+def _leaves_and_notices(tree: Tree, frame: pd.DataFrame) -> tuple[NDArray[np.int32], list[str]]:
+    if not isinstance(frame, pd.DataFrame):
+        raise SplitlensError(f"Expected a pandas DataFrame, not {type(frame).__name__}; read_table opens a file.")
+    features = list(needed_features(tree).values())
+    if not features or not len(frame):
+        return np.zeros(len(frame), np.int32), []
+    table = conform(frame, features)
+    return table_leaves(tree, table), column_notices(table, features)

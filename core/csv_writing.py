@@ -1,0 +1,60 @@
+"""CSV in which no cell can start a spreadsheet formula."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from splitlens.core.reading.arrays import Texts
+
+_FORMULA = r"^(?:[\t\r]|[\s\pZ]*[=+\-@＝＋－＠])"
+# A signed amount is only a number to a spreadsheet, and a lone dash is only a dash.
+_NUMBER = r"^(?:-|[-+][$€£¥]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?%?)$"
+# Some spreadsheets part cells at a semicolon or a tab.
+_QUOTED = ',";\t\r\n'
+
+
+def csv_lines(columns: Sequence[Texts]) -> bytes:
+    """A line for each row of columns that `csv_cells` made."""
+    return _characters(_joined([*columns[:-1], _joined([columns[-1], _text("\n")])], ","))
+
+
+def csv_cells(texts: Texts) -> Texts:
+    """Texts as they stand in a file. One that a spreadsheet would run gets an apostrophe in front."""
+    texts = texts.cast(pa.large_string()).fill_null("")
+    characters = _characters(texts)
+    if not _all_numbers(texts, characters):
+        runs = pc.and_not(pc.match_substring_regex(texts, _FORMULA), pc.match_substring_regex(texts, _NUMBER))
+        texts = pc.if_else(runs, _joined([_text("'"), texts]), texts)
+    if any(character in characters for character in _QUOTED.encode()):
+        quoted = _joined([_text('"'), pc.replace_substring(texts, '"', '""'), _text('"')])
+        texts = pc.if_else(pc.match_substring_regex(texts, f"[{_QUOTED}]"), quoted, texts)
+    return texts
+
+
+def _all_numbers(texts: Texts, characters: bytes) -> bool:
+    """A shortcut for the commonest column, several times quicker than the patterns."""
+    if characters.translate(None, b"0123456789.-+eE"):
+        return False
+    try:
+        pc.if_else(pc.equal(texts, ""), None, texts).cast(pa.float64())
+    except pa.ArrowInvalid:
+        return False
+    return True
+
+
+def _text(text: str) -> Any:
+    return pa.scalar(text, pa.large_string())
+
+
+def _joined(parts: Sequence[Texts], between: str = "") -> Texts:
+    return pc.binary_join_element_wise(*parts, _text(between))
+
+
+def _characters(texts: Texts) -> bytes:
+    """The texts end to end, in UTF-8."""
+    _, offsets, data = texts.buffers()
+    start, stop = np.frombuffer(offsets, np.int64)[[texts.offset, texts.offset + len(texts)]].tolist()
+    return bytes(memoryview(data)[start:stop]) if stop > start else b""

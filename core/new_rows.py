@@ -1,0 +1,157 @@
+"""Judging a tree on the rows of another table.
+
+Beside a training table they become its last rows, all held out. A tree that is open alone takes them as its trial.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from splitlens.core.dataset import Dataset, prepare
+from splitlens.core.document import Document
+from splitlens.core.errors import SplitlensError
+from splitlens.core.files import PathLike
+from splitlens.core.formatting import count_text
+from splitlens.core.problem import Feature, Problem
+from splitlens.core.progress import Progress
+from splitlens.core.reading import ReadOptions, conform
+from splitlens.core.settings import Settings
+from splitlens.core.table import MAX_CLASSES, MAX_ROWS, Column, Kind, Table
+from splitlens.core.trees.nodes import spans
+from splitlens.core.trees.scoring import column_notices, needed_features, unseen_text
+from splitlens.core.trees.tree import Tree
+
+_PREFIX = "Test table: "
+
+
+def has_test_table(document: Document) -> bool:
+    return bool(document.settings.test_rows if document.dataset else document.trial)
+
+
+def with_test_table(document: Document, path: PathLike, progress: Progress | None = None) -> Document:
+    """Judged on the table in a file, in place of any rows held out so far."""
+    progress = progress or Progress()
+    if document.dataset is None:
+        return _on_trial(document, path, progress)
+    document = without_test_table(document, progress.part(0, 0.05))
+    dataset, problem = document.data, document.problem
+    table, needed = dataset.table, [*dataset.columns, dataset.table.column(problem.target)]
+    test = conform(path, needed, ReadOptions(), progress.part(0.05, 0.7))
+    if table.rows + test.rows > MAX_ROWS:
+        raise SplitlensError(f"Together the two tables pass the limit of {MAX_ROWS:,} rows.")
+    _require_answers(test, problem.target)
+    notices = [f"{test.name} gives {count_text(test.rows, 'row')}."]
+    if len(dataset.held_out):
+        notices.append("it replaces the share that was held out, so the tree is grown again on every training row.")
+    notices += column_notices(test, (feature for feature in problem.features if feature.kind is not Kind.ORDERED))
+    notices += [
+        f"{feature.name} has levels with no place in its order, in {unseen}; they are read as blanks."
+        for feature in problem.features
+        if feature.kind is Kind.ORDERED and (unseen := unseen_text(test.column(feature.name), len(feature.categories)))
+    ]
+    columns = (_joined(old, test.column(old.name) if old in needed else _alike(old, test)) for old in table.columns)
+    joined = replace(table, columns=tuple(columns))
+    settings = replace(document.settings, task=problem.task, holdout=0.0, test_rows=test.rows)
+    notices += _new_class_notices(prepare(joined, settings).problem.classes, problem)
+    joined = replace(joined, notices=(*table.notices, *(_PREFIX + notice for notice in notices)))
+    return _moved(document, joined, settings, progress.part(0.7, 1))
+
+
+def without_test_table(document: Document, progress: Progress | None = None) -> Document:
+    if not has_test_table(document):
+        return document
+    if document.dataset is None:
+        return replace(document, plan=replace(document.plan), trial=None)
+    table, settings = document.data.table, document.settings
+    columns = tuple(_head(column, table.rows - settings.test_rows) for column in table.columns)
+    notices = tuple(notice for notice in table.notices if not notice.startswith(_PREFIX))
+    shorter = replace(table, columns=columns, notices=notices)
+    return _moved(document, shorter, replace(settings, test_rows=0), progress or Progress())
+
+
+def _on_trial(document: Document, path: PathLike, progress: Progress) -> Document:
+    problem, features = document.problem, list(needed_features(document.plan).values())
+    wanted = Feature(problem.target, Kind.NUMERIC if problem.regression else Kind.CATEGORICAL, problem.classes)
+    table = conform(path, [*features, wanted], ReadOptions(), progress)
+    _require_answers(table, problem.target)
+    target = table.column(problem.target)
+    if len(target.categories) > MAX_CLASSES or np.isinf(target.values).any():
+        raise SplitlensError(f"{problem.target} in {table.name} does not hold what the tree predicts.")
+    rows = np.flatnonzero(~target.blank)
+    notices = [*column_notices(table, features), *_new_class_notices(target.categories, problem)]
+    if len(rows) < table.rows:
+        notices.append(f"Left out {count_text(table.rows - len(rows), 'row')} where {problem.target} is blank.")
+    if added := len(target.categories) - len(problem.classes):
+        problem = replace(
+            problem, classes=target.categories, weights=problem.weights + (1.0,) * added, label_type="text"
+        )
+    used = {feature.name for feature in features}
+    columns = tuple(table.column(each.name) if each.name in used else _blank(each, table) for each in problem.features)
+    trial = Dataset(table, problem, columns, target.values, rows[:0], rows, tuple(_PREFIX + text for text in notices))
+    return replace(document, plan=_restated(document.plan, problem), trial=trial)
+
+
+def _require_answers(table: Table, target: str) -> None:
+    if table.column(target).blank.all():
+        raise SplitlensError(f"{target} is blank in every row of {table.name}, so there is nothing to test against.")
+
+
+def _new_class_notices(classes: Iterable[str], problem: Problem) -> list[str]:
+    new = [repr(name) for name in classes if name not in problem.classes]
+    names = ", ".join(new[:5]) + ", …" * (len(new) > 5)
+    return [f"{problem.target} has classes that training never saw ({names}); their rows count as wrong."] * bool(new)
+
+
+def _blank(like: Column | Feature, table: Table) -> Column:
+    blank = np.int32(-1) if like.kind.has_categories else np.float64("nan")
+    return Column(like.name, like.kind, np.broadcast_to(blank, table.rows), like.categories)
+
+
+def _alike(old: Column, test: Table) -> Column:
+    """The test table's column for one that the tree does not search, which it need not have."""
+    try:
+        return conform(test, [old]).column(old.name)
+    except SplitlensError:
+        return _blank(old, test)
+
+
+def _joined(old: Column, new: Column) -> Column:
+    """All that was decided about the column stays as training decided it."""
+    if old.kind is Kind.ORDERED:
+        return replace(old, values=np.append(old.values, np.where(new.values < len(old.categories), new.values, -1)))
+    label_type = old.label_type
+    if new.categories != old.categories:
+        label_type = "text"
+    elif label_type == "integer" and old.kind is Kind.NUMERIC and new.label_type != "integer":
+        label_type = "number"
+    return replace(old, values=np.append(old.values, new.values), categories=new.categories, label_type=label_type)
+
+
+def _head(column: Column, rows: int) -> Column:
+    """The first rows, less the categories that the others added at the end."""
+    values, size = column.values[:rows].copy(), len(column.categories)
+    if column.kind is Kind.CATEGORICAL:
+        only_later = np.zeros(size + 1, dtype=bool)
+        only_later[column.values[rows:] + 1] = True
+        only_later[values + 1] = only_later[0] = False
+        size = int(np.flatnonzero(~only_later)[-1])
+    return replace(column, values=values, categories=column.categories[:size])
+
+
+def _moved(document: Document, table: Table, settings: Settings, progress: Progress) -> Document:
+    """The very same tree where the training rows are the same, however it was pruned; else one regrown."""
+    dataset, plan = prepare(table, settings), document.plan
+    starts, lengths = plan.nodes["route_start"], plan.nodes["route_count"]
+    categories = np.array([len(column.categories) for column in dataset.columns])
+    routes_hold = (plan.routes[spans(starts, lengths), 0] < np.repeat(categories[plan.nodes["feature"]], lengths)).all()
+    if routes_hold and np.array_equal(dataset.training, document.data.training):
+        return replace(document, dataset=dataset, plan=_restated(plan, dataset.problem))
+    return document.with_table(table, settings, progress)
+
+
+def _restated(tree: Tree, problem: Problem) -> Tree:
+    """The tree for a problem that differs at most in classes and categories that no training row has."""
+    old = {name: position for position, name in enumerate(tree.problem.classes)}
+    counts = np.pad(tree.counts, ((0, 0), (0, 1))).take([old.get(name, -1) for name in problem.classes], axis=1)
+    return replace(tree, problem=problem, counts=counts)

@@ -1,0 +1,72 @@
+"""A table with a tree's predictions beside it, as CSV."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from splitlens.core.csv_writing import csv_cells, csv_lines
+from splitlens.core.files import PathLike, replacing
+from splitlens.core.progress import Progress
+from splitlens.core.reading import ReadOptions, conform, source_cells
+from splitlens.core.reading.arrays import Texts
+from splitlens.core.threads import side_by_side
+from splitlens.core.trees.scoring import column_notices, needed_features, table_leaves
+from splitlens.core.trees.tree import Tree
+
+_BLOCK_CELLS = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    #: An Arrow table of the file's cells, as they were spelt.
+    cells: Any
+    #: The columns to add, by name, with a cell for each node of the tree.
+    answers: dict[str, Texts]
+    leaves: NDArray[np.int32]
+    notices: list[str]
+
+    def csv(self, progress: Progress | None = None) -> Iterator[bytes]:
+        """The file's content, a block of rows at a time."""
+        progress, names = progress or Progress(), [*self.cells.column_names, *self.answers]
+        header = csv_cells(pa.array(names))
+        yield csv_lines([header.slice(position, 1) for position in range(len(names))])
+        rows = max(_BLOCK_CELLS // len(names), 1)
+        for start in range(0, len(self.leaves), rows):
+            progress.report(start / len(self.leaves))
+            block, leaves = self.cells.slice(start, rows), self.leaves[start : start + rows]
+            own = side_by_side(lambda cells: csv_cells(cells.combine_chunks()), block.columns, len(leaves) * len(names))
+            yield csv_lines([*own, *(cells.take(leaves) for cells in self.answers.values())])
+
+    def save(self, path: PathLike, progress: Progress | None = None) -> None:
+        with replacing(path) as stream:
+            stream.writelines(self.csv(progress))
+
+
+def predict_file(tree: Tree, path: PathLike, options: ReadOptions, progress: Progress | None = None) -> Predictions:
+    """Columns are matched by name, and their values are read as the training table's were."""
+    progress, features = progress or Progress(), list(needed_features(tree).values())
+    table = conform(path, features, options, progress.part(0, 0.45))
+    leaves, notices = table_leaves(tree, table, progress.part(0.45, 0.5)), column_notices(table, features)
+    del table
+    cells = source_cells(path, features, options)
+    answers, taken = {}, {name.casefold() for name in cells.column_names}
+    for wanted, values in _answers(tree).items():
+        numbered = (f"{wanted}_{number}" if number > 1 else wanted for number in count(1))
+        name = next(name for name in numbered if name.casefold() not in taken)
+        taken.add(name.casefold())
+        answers[name] = csv_cells(values)
+        if name != wanted:
+            notices.append(f"There is already a column named {wanted!r}, so the new one is {name!r}.")
+    return Predictions(cells, answers, leaves, notices)
+
+
+def _answers(tree: Tree) -> dict[str, Any]:
+    classes = tree.problem.classes
+    prediction = pa.array(classes).take(tree.prediction) if classes else pa.array(tree.prediction + 0.0)
+    chances = {f"probability_{name}": pa.array(tree.probabilities[:, i]) for i, name in enumerate(classes)}
+    return {"prediction": prediction, "leaf": pa.array(np.arange(len(tree))), **chances}

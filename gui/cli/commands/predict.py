@@ -1,0 +1,28 @@
+"""Score a table with a saved tree: CSV of the table, plus prediction, leaf and probabilities."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from splitlens.gui.cli.output import deliver, print_notices
+from splitlens.gui.cli.table_options import add_table_options, read_options
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("tree", metavar="TREE", help="a saved tree or project")
+    parser.add_argument("table", metavar="TABLE")
+    parser.add_argument("-o", "--output", metavar="FILE", default="-", help="default: standard output")
+    add_table_options(parser)
+
+
+def run(options: Namespace) -> None:
+    from splitlens.core.opening import open_saved
+    from splitlens.core.predictions import predict_file
+
+    tree = open_saved(Path(options.tree)).document.tree
+    predictions = predict_file(tree, options.table, read_options(options))
+    print_notices(predictions.notices)
+    if options.output != "-":
+        predictions.save(options.output)
+        return
+    for block in predictions.csv():
+        deliver(block, None)

@@ -1,0 +1,112 @@
+"""The cross-validation curve: error against the number of leaves. A click prunes the tree to that size."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+
+from splitlens.core.criteria import Floats
+from splitlens.core.formatting import count_text
+from splitlens.core.pruning.cross_validation import Curve
+from splitlens.gui.plots.plot import Plot
+from splitlens.gui.theme import theme
+from splitlens.gui.widgets.live import Live
+
+# A long curve gets one dot and one bar in each of this many stretches of the axis.
+_STRETCHES = 70
+
+
+class PruningPlot(Plot):
+    #: The position in the curve of the subtree that the user asks for.
+    chosen = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__("Cross-validation curve")
+        self.setObjectName("prune.curve")
+        self.setAccessibleDescription("Click a size to prune to it. Left is the next smaller, Right the next larger.")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.chart = self.add_chart()
+        self.curve: Curve | None = None
+        self._rule, self._leaves = "min", 1
+        self._live = Live(self, self._draw, theme.changed)
+
+    def show_curve(self, curve: Curve | None, rule: str, leaves: int) -> None:
+        """`leaves` is the size of the tree that is showing."""
+        self.curve, self._rule, self._leaves = curve, rule, leaves
+        self._live.invalidate()
+
+    def read_out(self, chart: pg.PlotItem, x: float, y: float) -> str:
+        if not (curve := self.curve):
+            return ""
+        at = self._nearest(curve, x)
+        return (
+            f"{count_text(int(curve.path.leaf_counts[at]), 'leaf', 'leaves')}, from α = {curve.path.alphas[at]:.3g}\n"
+            f"Cross-validated {curve.estimate_text(at)}\nTraining {curve.error_text(curve.training_error[at])}"
+        )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.curve and event.button() == Qt.MouseButton.LeftButton:
+            point = self.chart.vb.mapSceneToView(self.mapToScene(event.position().toPoint()))
+            self._choose(self.curve, self._nearest(self.curve, point.x()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not self.curve or event.key() not in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            event.ignore()
+            return
+        sizes, smaller = self.curve.path.leaf_counts, event.key() == Qt.Key.Key_Left
+        beyond = np.flatnonzero(sizes < self._leaves if smaller else sizes > self._leaves)
+        if len(beyond):
+            self._choose(self.curve, int(beyond[0 if smaller else -1]))
+
+    def _choose(self, curve: Curve, position: int) -> None:
+        self.show_curve(curve, self._rule, int(curve.path.leaf_counts[position]))
+        self.chosen.emit(position)
+
+    def _nearest(self, curve: Curve, x: float) -> int:
+        return int(np.abs(np.log10(curve.path.leaf_counts) - x).argmin())
+
+    def _draw(self) -> None:
+        self.chart.clear()
+        self.chart.setVisible(self.curve is not None)
+        if not (curve := self.curve):
+            return
+        colours, problem, best = theme.colours, curve.path.tree.problem, curve.choice(self._rule)
+
+        def height(error: Floats) -> Floats:
+            return np.sqrt(np.maximum(error, 0)) if problem.regression else 100 * np.clip(error, 0, 1)
+
+        x, now = np.log10(curve.path.leaf_counts), np.log10(self._leaves)
+        y, training = height(curve.error), height(curve.training_error)
+        low, high = height(curve.error - curve.standard_error), height(curve.error + curve.standard_error)
+        right, top = max(x[0], now, 0.5), high.max() or 1
+        self.chart.setRange(xRange=(-0.03 * right, 1.03 * right), yRange=(-0.03 * top, 1.2 * top), padding=0)
+        self.label_axes(
+            self.chart, "leaves", "RMSE" if problem.regression else "% wrong" + ", weighted" * problem.weighted
+        )
+        sizes = [first * 10**power for power in range(8) for first in ((1, 2, 3, 5) if right < 2 else (1, 3))]
+        self.chart.getAxis("bottom").setTicks([[(np.log10(size), f"{size:,}") for size in sizes]])
+
+        self.chart.addItem(pg.InfiniteLine(now, pen=pg.mkPen(colours.text)))
+        if self._rule == "1se":
+            dashes = pg.mkPen(colours.muted, style=Qt.PenStyle.DashLine)
+            self.chart.addItem(pg.InfiniteLine(high[curve.choice("min")], angle=0, pen=dashes))
+        dotted = np.union1d(np.unique(np.round(x / right * _STRETCHES), return_index=True)[1], [best])
+        bars = {"x": x[dotted], "y": y[dotted], "top": (high - y)[dotted], "bottom": (y - low)[dotted]}
+        self.chart.addItem(pg.ErrorBarItem(**bars, beam=right / 200, pen=pg.mkPen(colours.faint)))
+        lined = np.union1d(np.unique(np.round(x / right * 10 * _STRETCHES), return_index=True)[1], dotted)
+        for values, colour in ((training, colours.faint), (y, colours.accent)):
+            self.chart.addItem(pg.PlotCurveItem(x[lined], values[lined], pen=pg.mkPen(colour, width=2), antialias=True))
+        self.chart.addItem(pg.ScatterPlotItem(x[dotted], y[dotted], size=6, pen=None, brush=colours.accent))
+        ring = pg.mkPen(colours.good, width=2)
+        self.chart.addItem(pg.ScatterPlotItem([x[best]], [y[best]], size=14, pen=ring, brush=None))
+
+        self._write("this tree", colours.text, now, 1.2 * top, (now > right / 2, 0))
+        self._write("best", colours.good, x[best], low[best], (0.5, 0) if low[best] > top / 5 else (0.5, 2))
+        self._write("cross-validated", colours.accent, 1.03 * right, high[x >= x[0] - right / 5].max(), (1, 1))
+        self._write("training", colours.muted, 1.03 * right, training[x >= x[0] - right / 10].max(), (1, 0.9))
+
+    def _write(self, text: str, colour: str, x: float, y: float, anchor: tuple[float, float]) -> None:
+        item = pg.TextItem(text, colour, anchor=anchor)
+        item.setFont(theme.font(11))
+        item.setPos(x, y)
+        self.chart.addItem(item, ignoreBounds=True)
