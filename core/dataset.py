@@ -58,7 +58,8 @@ def prepare(table: Table, settings: Settings) -> Dataset:
     labelled = np.flatnonzero(~target.blank)
     if not len(labelled):
         raise SplitlensError(f"The target {target.name!r} is blank in every row.")
-    regression = (settings.task or guess_task(target)) == "regression"
+    own_values = target.values[: table.rows - settings.test_rows]
+    regression = (settings.task or guess_task(replace(target, values=own_values))) == "regression"
     _check_criterion(settings, regression)
     target = _numeric_target(target) if regression else _class_target(target)
     columns, notices = _features(table, settings)
@@ -69,7 +70,7 @@ def prepare(table: Table, settings: Settings) -> Dataset:
     problem = Problem(
         target.name,
         target.categories,
-        tuple(Feature(column.name, column.kind, column.categories) for column in columns),
+        tuple(Feature(column.name, column.kind, column.categories, column.notation) for column in columns),
         settings,
         () if regression else _class_weights(target, training, settings.class_weights),
         target.label_type,

@@ -18,6 +18,7 @@ from splitlens.core.grafting import Graft, anchors
 from splitlens.core.outcome import try_rule
 from splitlens.core.problem import Problem
 from splitlens.core.progress import Progress
+from splitlens.core.rule_parser import parse_rule
 from splitlens.core.settings import Settings
 from splitlens.core.table import Table
 from splitlens.core.trees.rule import Rule
@@ -148,10 +149,15 @@ class Document:
 
     # Editing
 
-    def split(self, node: int, rule: Rule | None = None, progress: Progress | None = None) -> "Document":
-        """Split a node by hand, by `rule` or at its best split. Splits beneath it stay where they apply."""
+    def split(self, node: int, rule: Rule | str | None = None, progress: Progress | None = None) -> "Document":
+        """Split a node by hand, by a rule such as "Age <= 68" or at its best split.
+
+        The splits beneath it stay where they still apply.
+        """
         progress, rows = progress or Progress(), self.rows(self.tree.checked(node))
-        if rule is None:
+        if isinstance(rule, str):
+            rule = parse_rule(rule, self.problem)
+        elif rule is None:
             best = best_split(self.data, rows, progress=progress)
             if len(best) == 1:
                 raise SplitlensError(f"This node cannot be split. {stop_text(best, 0)}")

@@ -62,7 +62,10 @@ class Graft:
                 continue
             self._progress.report((done := done + 1) / total)
             manual = bool(source.nodes["manual"][old])
-            outcome, branches = self._retry(source.rule(old), rows, manual)
+            rule = source.rule(old)
+            # A side for blanks that was only the default, the largest child, is settled afresh.
+            chosen = manual or source.nodes["blanks"][old]
+            outcome, branches = self._retry(rule if chosen else replace(rule, missing=None), rows, manual)
             if outcome and len(branches) == 1:
                 waiting.append((source.children(old)[branches[0]], (node, rows)))
             elif outcome and (needed[old] or outcome.stump.rows.min() >= self._dataset.problem.settings.min_leaf):
@@ -78,7 +81,7 @@ class Graft:
         if rule.kind is not SplitKind.MISSING and bool(rule.groups) != feature.kind.has_categories:
             return None, []
         groups = tuple(tuple(name for name in group if name in feature.codes) for group in rule.groups)
-        rule = replace(rule, groups=groups, missing=rule.missing if manual else None)
+        rule = replace(rule, groups=groups)
         outcome = try_rule(self._dataset, rows, rule)
         branches = np.flatnonzero(outcome.stump.rows[1:]).tolist()
         if 1 < len(branches) < rule.child_count:
@@ -89,6 +92,8 @@ class Graft:
         # The largest child may be another one now.
         top, largest = outcome.stump.nodes[0], outcome.stump.rows[1:].argmax()
         top["unseen"] = largest
+        if not (manual or top["blanks"] or rule.kind is SplitKind.MISSING):
+            top["missing"] = largest
         return outcome, branches
 
     def _split(self, node: int, rows: Rows, outcome: Outcome, when: int, manual: bool) -> list[tuple[int, Rows]]:

@@ -1,6 +1,6 @@
 """What a tree predicts and from what, without any rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +11,7 @@ from splitlens.core.criteria import CRITERIA, Criterion, Floats
 from splitlens.core.errors import SplitlensError
 from splitlens.core.formatting import date_text, number_text
 from splitlens.core.settings import Settings
-from splitlens.core.table import Kind, LabelType
+from splitlens.core.table import Kind, LabelType, Notation
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,7 @@ class Feature:
     name: str
     kind: Kind
     categories: tuple[str, ...] = ()
+    notation: Notation = field(default_factory=Notation)
 
     @cached_property
     def codes(self) -> dict[str, int]:

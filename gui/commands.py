@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QMainWindow, QMenu,
 from splitlens.gui.widgets.basics import button, mnemonic_free
 
 MENUS = ("&File", "&Edit", "&Tree", "&View", "&Learn", "&Help")
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 @dataclass(frozen=True)
@@ -116,11 +117,7 @@ class Commands(QObject):
         if isinstance(event, QKeyEvent) and isinstance(watched, QAbstractButton):
             if event.type() == QEvent.Type.ShortcutOverride and event.key() == Qt.Key.Key_Space:
                 event.accept()
-            elif event.type() == QEvent.Type.KeyPress and event.key() in (
-                Qt.Key.Key_Return,
-                Qt.Key.Key_Enter,
-            ):
-                if isinstance(watched, QPushButton):
-                    watched.click()
-                    return True
+            elif event.type() == QEvent.Type.KeyPress and event.key() in _ENTER and isinstance(watched, QPushButton):
+                watched.click()
+                return True
         return False

@@ -44,7 +44,7 @@ class Selection(QObject):
         if self._chosen_column or not self._document:
             return self._chosen_column
         if not self._document.tree.is_leaf[self.node]:
-            return self._document.problem.features[self._document.tree.nodes["feature"][self.node]].name
+            return self._document.problem.features[int(self._document.tree.nodes["feature"][self.node])].name
         return self.study.candidates[0].feature if self.study else None
 
     def select(self, node: int) -> None:

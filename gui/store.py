@@ -162,7 +162,12 @@ class Store(QObject):
 
     def configure(self, label: str, **changes: Any) -> None:
         """Change settings, and regrow to the same step."""
-        self.edit(label, lambda old, progress: old.with_settings(replace(old.settings, **changes), progress))
+
+        def change(old: Document, progress: Progress) -> Document:
+            settings = replace(old.settings, **changes)
+            return old if settings == old.settings else old.with_settings(settings, progress)
+
+        self.edit(label, change)
 
     def go(self, label: str, step: Callable[[int], int], gesture: object = None) -> None:
         """Move along the timeline to `step(the present step)`. Moves of one `gesture` are one undo entry."""

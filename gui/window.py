@@ -12,7 +12,7 @@ from splitlens.gui import features
 from splitlens.gui.commands import Commands
 from splitlens.gui.jobs import Jobs
 from splitlens.gui.store import Store
-from splitlens.gui.widgets.basics import column
+from splitlens.gui.widgets.basics import column, frame
 from splitlens.gui.widgets.slots import Pages, Slot, Tabs
 
 _SIZE = QSize(1440, 900)
@@ -97,8 +97,7 @@ class Window(QMainWindow):
         body = column(self.toolbar, self.banners, spacing=0)
         body.addWidget(_splitter(Qt.Orientation.Horizontal, (self.side, 340, 0), (self.pages, 1100, 1)), 1)
         self.side.hide()
-        self.setCentralWidget(QWidget())
-        self.centralWidget().setLayout(body)
+        self.setCentralWidget(frame("", body))
 
     def _restore_layout(self) -> None:
         settings = QSettings()

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -30,7 +31,11 @@ def kernel(function: Function) -> Function:
     # numba watches only the kernel's own file. Its name is part of the cache's file name, so putting a
     # digest of every kernel file there makes an edit to a helper in another file recompile it too.
     function.__qualname__ += f"_{_DIGEST}"
-    return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+    compiled: Any = numba.njit(**_OPTIONS)(function)
+    # The cache goes beside the source, or else in the user's cache folder. With neither writable, each start compiles.
+    with suppress(RuntimeError):
+        compiled.enable_caching()
+    return cast(Function, compiled)
 
 
 def helper(function: Function) -> Function:

@@ -29,6 +29,7 @@ _CRITERIA = {
     "variance": state.VARIANCE,
 }
 _NOTHING = np.empty(0)
+_WORTH_CHECKING = 2**28  # bytes
 
 
 class Grower:
@@ -156,7 +157,7 @@ def _ascending(rows: Rows) -> bool:
 
 def _allocate(columns: int, rows: int) -> NDArray[np.int64]:
     needed = 8 * rows * (columns + 6)
-    if needed > 2**28 and needed > (free := psutil.virtual_memory().available):
+    if needed > _WORTH_CHECKING and needed > (free := psutil.virtual_memory().available):
         raise SplitlensError(
             f"Growing this tree needs {needed / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB is free. "
             "Use fewer rows or columns."

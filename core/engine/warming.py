@@ -6,6 +6,7 @@ import numpy as np
 
 from splitlens.core.document import Document
 from splitlens.core.engine.routing import subtree_sums
+from splitlens.core.pruning.path import pruning_path
 from splitlens.core.settings import Settings
 from splitlens.core.table import Column, Kind, Table
 
@@ -24,6 +25,7 @@ def warm_up() -> None:
         x, y = np.arange(4.0), np.array([0, 1, 0, 1], dtype=np.int32)
         table = Table("", (Column("x", Kind.NUMERIC, x), Column("y", Kind.CATEGORICAL, y, ("a", "b"))), "y")
         tree = Document.start(table, Settings()).at(2).grow_all().tree
+        pruning_path(tree, tree.errors)
         subtree_sums(tree.nodes, tree.rows)
     finally:
         _running.clear()

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from splitlens.core.criteria import Floats, decrease, shares
 from splitlens.core.errors import SplitlensError
 from splitlens.core.files import PathLike, write_file
+from splitlens.core.formatting import count_text
 from splitlens.core.problem import Problem
 from splitlens.core.trees.nodes import Nodes, Routes, Stop, clear_splits, joined, spans
 from splitlens.core.trees.rule import Rule, read_rule
@@ -45,7 +46,8 @@ class Tree:
         return len(self.nodes)
 
     def __repr__(self) -> str:
-        return f"<Tree predicting {self.problem.target}: {self.leaf_count} leaves, depth {self.depth}>"
+        leaves = count_text(self.leaf_count, "leaf", "leaves")
+        return f"<Tree predicting {self.problem.target}: {leaves}, depth {self.depth}>"
 
     def __str__(self) -> str:
         from splitlens.core.trees.printing import tree_text
@@ -160,7 +162,7 @@ class Tree:
     def gain(self) -> Floats:
         """The node's impurity minus the size-weighted impurity of its children; 0 for a leaf."""
         below = np.bincount(self.nodes["parent"][1:], (self.size * self.impurity)[1:], len(self))
-        return np.where(self.is_leaf, 0.0, decrease(self.impurity, below / self.size))
+        return np.where(self.is_leaf, 0.0, decrease(self.impurity, below / np.maximum(self.size, 1e-300)))
 
     @cached_property
     def prediction(self) -> NDArray[Any]:
@@ -252,7 +254,7 @@ class Tree:
         """For each row of `frame`, its leaf's share of each of `problem.classes`."""
         if self.problem.regression:
             raise SplitlensError("A regression tree gives no probabilities.")
-        return self.probabilities[self.leaves(frame)]
+        return np.asarray(self.probabilities[self.leaves(frame)])
 
     def to_json(self) -> str:
         from splitlens.core.trees.json_writer import tree_json

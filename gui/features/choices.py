@@ -23,7 +23,7 @@ def install(window: Window) -> None:
         return Command(
             f"criterion.{name}",
             CRITERIA[name].title,
-            lambda: chosen() or store.configure(f"Use {CRITERIA[name].title}", criterion=name),
+            lambda: store.configure(f"Use {CRITERIA[name].title}", criterion=name),
             "Tree/Criterion",
             200 + order,
             f"Ctrl+{order + 1}",

@@ -1,5 +1,6 @@
 """Opening files and samples, the start page, and exporting the tree's JSON."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject
@@ -49,10 +50,10 @@ def install(window: Window) -> None:
             Command(
                 f"sample.{name}",
                 sample.title,
-                lambda name=name: open_sample(window, name),
+                partial(open_sample, window, name),
                 "File/Samples",
                 20,
-            )  # type: ignore[misc]
+            )
             for name, sample in samples().items()
         ),
         Command(

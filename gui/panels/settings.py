@@ -15,13 +15,13 @@ from splitlens.gui.store import Store
 from splitlens.gui.widgets.basics import ElidedLabel, button, label, tooltip
 from splitlens.gui.widgets.live import Live
 
-_LARGEST = 2**31 - 1
 _LIMITS = ("max_depth", "min_leaf", "max_leaves", "min_gain")
 
 
 class _Decimal(QDoubleSpinBox):
     def __init__(self, least: float, most: float, step: float) -> None:
-        super().__init__(decimals=12, minimum=least, maximum=most, singleStep=step, keyboardTracking=False)
+        super().__init__(decimals=12, minimum=least, maximum=most, singleStep=step)
+        self.setKeyboardTracking(False)
         self.setLocale(QLocale.c())
 
     def textFromValue(self, value: float) -> str:
@@ -46,7 +46,9 @@ class SettingsPanel(QWidget):
         self._number("max_leaves", "Most leaves", _whole(0, "No limit"), "The best splits are made first.")
         self._number("min_gain", "Least gain", _Decimal(0, 1e12, 0.01), "A node that would gain less stays a leaf.")
         self._form.addRow(label("Rows", "caption"))
-        share = QSpinBox(maximum=90, singleStep=5, suffix="%", specialValueText="None", keyboardTracking=False)
+        share = _whole(0, "None", most=90)
+        share.setSingleStep(5)
+        share.setSuffix("%")
         self._number("holdout", "Hold out", share, "Rows kept from training, in equal shares of each class.")
         self._number("seed", "Seed", _whole(0), "Decides which rows are held out.")
         self._choice("class_weights", "Class weights", {"equal": "Equal", "balanced": "Balanced", "typed": "Typed"})
@@ -77,7 +79,7 @@ class SettingsPanel(QWidget):
         self.fields[name] = field
         self._form.addRow(title, field)
 
-    def _weight_fields(self) -> dict[str, QDoubleSpinBox]:
+    def _weight_fields(self) -> dict[str, _Decimal]:
         classes = self._store.document.problem.classes if self._store.document else ()
         boxes, sheet = {name: _Decimal(1e-6, 1e6, 0.5) for name in classes}, QWidget()
         form = QFormLayout(sheet)
@@ -89,10 +91,11 @@ class SettingsPanel(QWidget):
             text.setFixedWidth(130)
             form.addRow(text, box)
         if boxes:
-            area = QScrollArea(widgetResizable=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            area = QScrollArea(widgetResizable=True)
+            area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             area.setWidget(sheet)
-            area.setFixedHeight(min(sheet.sizeHint().height(), 108))
+            area.setFixedHeight(min(sheet.sizeHint().height(), 120))
             self._form.addRow(area)
         return boxes
 
@@ -120,6 +123,7 @@ class SettingsPanel(QWidget):
         weights = "typed" if isinstance(settings.class_weights, Mapping) else settings.class_weights or "equal"
         values = settings.as_dict() | {"task": problem.task, "class_weights": weights}
         values["holdout"] = round(settings.holdout * 100)
+        shown: list[tuple[QComboBox | QSpinBox | QDoubleSpinBox, Any]]
         shown = [(field, values[name]) for name, field in self.fields.items()]
         shown += zip(self._weights.values(), problem.weights, strict=False)
         for field, value in shown:
@@ -150,5 +154,8 @@ class SettingsPanel(QWidget):
         event.accept()
 
 
-def _whole(least: int, least_means: str = "") -> QSpinBox:
-    return QSpinBox(minimum=least, maximum=_LARGEST, specialValueText=least_means, keyboardTracking=False)
+def _whole(least: int, least_means: str = "", most: int = 2**31 - 1) -> QSpinBox:
+    box = QSpinBox(minimum=least, maximum=most)
+    box.setSpecialValueText(least_means)
+    box.setKeyboardTracking(False)
+    return box

@@ -1,5 +1,7 @@
 """The start page: open a file, pick a sample, or go back to a recent one."""
 
+from functools import partial
+
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QPushButton, QScrollArea, QSizePolicy, QWidget
@@ -61,7 +63,7 @@ class StartPage(QScrollArea):
         listing, grid = QWidget(), QGridLayout()
         paths = recent_files()
         for position, path in enumerate(paths):
-            link = button(path.name, lambda path=path: self.file_chosen.emit(str(path)), "link", str(path))  # type: ignore[misc]
+            link = button(path.name, partial(self.file_chosen.emit, str(path)), "link", str(path))
             link.setMaximumWidth(260)
             grid.addLayout(row(link, ElidedLabel(str(path.parent), "small"), STRETCH), position // 2, position % 2)
             grid.setColumnStretch(position % 2, 1)

@@ -1,6 +1,7 @@
 """What every plot has: the theme's colours, labelled axes, a hover read-out, and saving as a picture."""
 
 import html
+from functools import partial
 from pathlib import Path
 
 import pyqtgraph as pg
@@ -79,7 +80,7 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for kind in ("png", "svg"):
-            menu.addAction(f"Save as {kind.upper()}…", lambda kind=kind: self.ask_to_save(kind))
+            menu.addAction(f"Save as {kind.upper()}…", partial(self.ask_to_save, kind))
         menu.popup(event.globalPos())
 
     def ask_to_save(self, kind: str) -> None:

@@ -61,7 +61,7 @@ class Pages(QStackedWidget):
 
     def minimumSizeHint(self) -> QSize:
         """A hidden page does not keep the window large."""
-        return self.currentWidget().minimumSizeHint() if self.currentWidget() else QSize()
+        return page.minimumSizeHint() if (page := self.currentWidget()) else QSize()
 
 
 class Deferred(QWidget):

@@ -2,10 +2,12 @@ import gc
 
 import pytest
 from PySide6.QtCore import QEvent, QSettings, Qt
+from PySide6.QtWidgets import QMessageBox
 
 from driver import Driver
 from splitlens.core.engine.warming import warm_up
 from splitlens.gui.app import application
+from splitlens.gui.features import saving
 from splitlens.gui.theme import theme
 from splitlens.gui.window import Window
 
@@ -28,6 +30,7 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def app(qapp, qtbot, compiled, home, monkeypatch):
     """A driver of the real window, on its start page."""
+    monkeypatch.setattr(saving, "ask_about_unsaved", lambda *_: QMessageBox.StandardButton.Discard)
     application()
     window = Window()
     window.setWindowState(Qt.WindowState.WindowNoState)

@@ -17,4 +17,4 @@ def run(options: Namespace) -> None:
     from splitlens.gui.app import run_window
     from splitlens.gui.opening import open_path
 
-    run_window(lambda window: options.file and open_path(window, options.file, settings, reading))
+    run_window(lambda window: open_path(window, options.file, settings, reading) if options.file else None)

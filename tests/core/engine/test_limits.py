@@ -1,0 +1,83 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from splitlens.core import SplitlensError, grow, read_table, start
+from splitlens.core.engine import grower
+from splitlens.core.errors import Cancelled
+from splitlens.core.progress import Progress
+from splitlens.core.samples import FOLDER
+from splitlens.core.trees.nodes import Stop
+from splitlens.core.trees.words import stop_text
+
+
+@pytest.fixture(scope="module")
+def wine():
+    return read_table(FOLDER / "wine.csv")
+
+
+def stops(tree):
+    return {tree.stop(node) for node in np.flatnonzero(tree.is_leaf)}
+
+
+@pytest.mark.parametrize(
+    ("limit", "stop", "holds", "words"),
+    [
+        ({"max_depth": 2}, Stop.MAX_DEPTH, lambda tree: tree.depth == 2, "depth limit of 2"),
+        ({"min_leaf": 9}, Stop.MIN_LEAF, lambda tree: tree.rows.min() == 9, "fewer than 9 rows"),
+        ({"max_leaves": 5}, Stop.MAX_LEAVES, lambda tree: tree.leaf_count == 5, "limit of 5 leaves"),
+        ({"min_gain": 0.1}, Stop.MIN_GAIN, lambda tree: tree.gain[tree.splits].min() >= 0.1, "minimum of 0.1"),
+    ],
+)
+def test_each_limit_holds_and_its_leaves_say_so(wine, limit, stop, holds, words):
+    tree = grow(wine, "cultivar", **limit)
+    assert holds(tree)
+    assert stops(tree) - {Stop.PURE} == {stop}
+    assert any(words in stop_text(tree, node) for node in np.flatnonzero(tree.is_leaf))
+
+
+def test_a_leaf_limit_gives_the_first_steps_of_the_full_tree(wine):
+    whole = grow(wine, "cultivar")
+    for leaves in range(1, whole.leaf_count + 1):
+        assert grow(wine, "cultivar", max_leaves=leaves).rows.tolist() == whole.at(leaves - 1).rows.tolist()
+
+
+def test_a_multiway_split_that_would_pass_the_leaf_limit_is_not_made():
+    tennis = read_table(FOLDER / "play-tennis.csv")
+    trees = [grow(tennis, "play", criterion="entropy", categories="multiway", max_leaves=most) for most in (2, 4)]
+    assert [tree.leaf_count for tree in trees] == [1, 4]
+    assert trees[0].stop(0) is Stop.MAX_LEAVES
+
+
+def noise(rows):
+    random = np.random.default_rng(0)
+    return pd.DataFrame(random.random((rows, 6))).assign(y=random.integers(0, 2, rows))
+
+
+def test_growth_reports_progress_and_stops_when_cancelled():
+    seen = []
+
+    class Impatient(Progress):
+        def report(self, fraction):
+            seen.append(fraction)
+            self.cancelled = fraction > 0.5
+            self.check()
+
+    with pytest.raises(Cancelled):
+        start(noise(40_000), "y").grow_all(Impatient())
+    assert len(seen) > 5
+    assert 0.5 < seen[-1] < 1
+
+
+def test_a_tree_that_cannot_fit_in_memory_is_refused(monkeypatch):
+    monkeypatch.setattr(grower, "_WORTH_CHECKING", 0)
+    monkeypatch.setattr(grower.psutil, "virtual_memory", lambda: type("Memory", (), {"available": 1000}))
+    with pytest.raises(SplitlensError, match="GB of memory"):
+        grow(noise(100), "y")
+
+
+def test_a_class_limit_is_stated():
+    frame = pd.DataFrame({"x": np.arange(1001) / 2, "y": [f"c{i}" for i in range(1001)]})
+    with pytest.raises(SplitlensError, match="1,001 classes; the limit is 1,000"):
+        grow(frame, "y")
+    assert grow(frame[:1000], "y", criterion="entropy").leaf_count == 1000
