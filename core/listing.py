@@ -33,7 +33,7 @@ class Listing:
 
 def list_rows(document: Document, node: int, rows: Rows | None = None) -> Listing:
     """The training and held-out rows in `node`, or else just `rows`."""
-    dataset, tree, problem = document.data, document.tree, document.problem
+    dataset, tree, problem = document.scored, document.tree, document.problem
     leaves, held_out = document.leaves(), np.zeros(dataset.table.rows, bool)
     held_out[dataset.held_out] = True
     if rows is None:

@@ -2,9 +2,17 @@
 
 from collections.abc import Callable
 
+from splitlens.core.document import Document
 from splitlens.core.engine.routing import find_leaves
 from splitlens.core.progress import Progress
 from splitlens.gui.store import Store
+
+
+def same_tree(one: Document, other: Document) -> bool:
+    """Whether both show one tree on the same rows, however many of the coming steps each knows."""
+    if (one.dataset, one.trial, one.step) != (other.dataset, other.trial, other.step):
+        return False
+    return one.plan is other.plan or one.tree.nodes.tobytes() == other.tree.nodes.tobytes()
 
 
 def trace_row(store: Store, find: Callable[[], int | None]) -> None:
@@ -19,7 +27,7 @@ def trace_row(store: Store, find: Callable[[], int | None]) -> None:
         return int(find_leaves(document.tree.nodes, document.tree.routes, values, 1)[0]), row
 
     def light(found: tuple[int | None, int | None]) -> None:
-        if store.document and (store.document.dataset, store.document.step) == (document.dataset, document.step):
+        if store.document and same_tree(store.document, document):
             store.selection.set_trace(*found)
 
     store.jobs.run("trace", route, light)

@@ -17,6 +17,7 @@ from splitlens.gui.panels.swatches import swatch
 from splitlens.gui.panels.table_model import TableModel, TableView
 from splitlens.gui.store import Store
 from splitlens.gui.theme import theme
+from splitlens.gui.tracing import same_tree
 from splitlens.gui.widgets.basics import ElidedLabel, button, column, label, row
 from splitlens.gui.widgets.live import Live
 
@@ -96,7 +97,7 @@ class RowsTab(QWidget):
 
     def _refresh(self) -> None:
         document, given, node = self._store.document, self._given, self._store.selection.node
-        has_rows = bool(document and document.dataset)
+        has_rows = bool(document and (document.dataset or document.trial))
         self._back.setVisible(given is not None)
         self._only_wrong.setVisible(bool(has_rows and document and not document.problem.regression))
         if not (document and has_rows):
@@ -146,7 +147,7 @@ class RowsTab(QWidget):
 
     def _trace(self, index: QModelIndex) -> None:
         listing, document = self.model.listing, self._store.document
-        if listing and document and self._listed and index.isValid() and document.dataset is self._listed.dataset:
+        if listing and document and self._listed and index.isValid() and same_tree(document, self._listed):
             row = int(listing.rows[index.row()])
             self._store.selection.set_trace(int(listing.leaves[row]), row)
 

@@ -36,8 +36,9 @@ class ProgressTab(QWidget):
         box = row(spacing=14, margins=(20, 4, 6, 0))
         for part, share in ((self._impurity, 4), (self._error, 4), (self._regions, 6), (self._importance, 4)):
             box.addWidget(part, share)
-            part.setVisible(part is self._impurity)
         self.setLayout(box)
+        for part in (self._error, self._regions, self._importance):
+            part.hide()
         Live(self, self._refresh, store.changed, store.planned)
 
     def _refresh(self) -> None:
@@ -45,7 +46,7 @@ class ProgressTab(QWidget):
             return
         dataset = document.dataset
         self._impurity.caption.setText(f"Weighted {document.problem.criterion.impurity_name} of all leaves, by step")
-        self._error.setVisible(bool(dataset and len(dataset.held_out)))
+        self._error.setVisible(bool(document.trial or (dataset and len(dataset.held_out))))
         # The whole plan ranks the columns, so that the axes hold still while the tree grows.
         features = plane_features(document.plan) if dataset else []
         if len(features) >= 2:
