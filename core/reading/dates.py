@@ -1,12 +1,10 @@
 """Dates as people write them, in seconds since 1970. A time with a zone is moved to UTC."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from splitlens.core.formatting import DAY
 from splitlens.core.reading.arrays import (
@@ -99,12 +97,13 @@ def _seconds(part: dict[str, Texts]) -> Floats:
     def number(name: str) -> Floats:
         return np.nan_to_num(floats(pc.if_else(pc.equal(part[name], ""), None, part[name])))
 
-    year: NDArray[Any] = number("year")
-    year = year + np.where(as_numpy(pc.utf8_length(part["year"])) > 2, 0, np.where(year < _CENTURY_PIVOT, 2000, 1900))
+    year = number("year")
+    year += np.where(as_numpy(pc.utf8_length(part["year"])) > 2, 0, np.where(year < _CENTURY_PIVOT, 2000, 1900))
     try:
         month = number("month")
     except pa.ArrowInvalid:
-        month = positions_in(pc.utf8_slice_codeunits(part["month"], 0, 3), as_texts(_MONTHS)) + 1.0
+        abbreviations = pc.utf8_slice_codeunits(part["month"], 0, 3)
+        month = (positions_in(abbreviations, as_texts(_MONTHS)) + 1).astype(np.float64)
     hour, minute, second = number("hour"), number("minute"), number("second")
     valid = (hour <= 24) & (minute < 60) & (second < 61)
     hour = np.where(matches(part["half"], ""), hour, hour % 12 + 12 * matches(part["half"], "pm"))

@@ -33,7 +33,7 @@ def lone_names(cells: Cells) -> Mask:
     listed = len(cells.texts) > max(_LONG_LIST, 0.9 * len(cells))
     if not listed or matches(cells.texts[:_LONG_LIST], r".*\d.*").any():
         return np.zeros(len(cells.texts), bool)
-    return matches(cells.texts, "[A-Z][A-Za-z/]+") & (cells.counts == 1)
+    return np.asarray(matches(cells.texts, "[A-Z][A-Za-z/]+") & (cells.counts == 1))
 
 
 def na_is_a_code(texts: Texts) -> bool:
