@@ -5,7 +5,7 @@ Arrow parses a regular block. Python's csv module takes any other, since it can 
 
 import re
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -17,14 +17,14 @@ import pyarrow.csv
 
 from splitlens.core.errors import SplitlensError
 from splitlens.core.formatting import count_text
-from splitlens.core.reading.arrays import Texts, as_numpy, as_texts, matches
+from splitlens.core.reading.arrays import Texts, as_texts, matches
 from splitlens.core.reading.cells import Cells, Collector
 from splitlens.core.reading.columns import shortened
 from splitlens.core.reading.dialect import Dialect, OpenQuote, find_dialect
 from splitlens.core.reading.grid import Grid, Request, shown_notation, unique_names
 from splitlens.core.reading.layout import COMMENT_STARTS, Layout, Row, find_layout, usual_width
 from splitlens.core.reading.limits import check_shape
-from splitlens.core.reading.numerals import PLAIN, is_number, may_be_inexact, numbers_in_bulk
+from splitlens.core.reading.numerals import PLAIN, is_number, numbers_in_bulk
 from splitlens.core.reading.options import Reading
 from splitlens.core.reading.source import Source
 from splitlens.core.reading.trimming import TOTAL, trimmed_grid
@@ -166,8 +166,6 @@ class _Parser:
         self.in_bulk: dict[int, str] = {}
         if large and request.as_text is not None:
             self._choose_bulk([as_texts(cells) for cells in sample], request)
-        #: So far, the bulk columns have held nothing that Arrow cannot read as a number while it parses.
-        self.clean = set(self.in_bulk.values()) == {"."}
 
     def _choose_bulk(self, sample: list[Texts], request: Request) -> None:
         """Columns of many different plain numbers skip the listing of their texts."""
@@ -183,17 +181,6 @@ class _Parser:
                 self.in_bulk[position] = mark
 
     def parse(self, block: bytes, line: int) -> _Batch:
-        if self.clean:
-            columns = self._by_arrow(block, self.in_bulk)
-            numbers = {position: as_numpy(columns[position]) for position in self.in_bulk} if columns else {}
-            if columns and not any(map(may_be_inexact, numbers.values())):
-                return _Batch(
-                    [
-                        Cells.of_numbers(numbers[position]) if position in numbers else Cells.of_texts(texts)
-                        for position, texts in enumerate(columns)
-                    ]
-                )
-            self.clean = False
         columns = self._by_arrow(block)
         batch = _Batch([])
         if columns is None:
@@ -203,7 +190,7 @@ class _Parser:
             batch.columns.append(numbers_in_bulk(texts, mark) if mark else Cells.of_texts(texts))
         return batch
 
-    def _by_arrow(self, block: bytes, numeric: Iterable[int] = ()) -> list[Texts] | None:
+    def _by_arrow(self, block: bytes) -> list[Texts] | None:
         dialect = self.dialect
         quote, separator = dialect.quote.encode(), dialect.separator.encode()
         if len(block) < _SMALL_BLOCK or self.usual < self.needed or self.width == 1:
@@ -228,7 +215,7 @@ class _Parser:
                 ),
                 pyarrow.csv.ConvertOptions(
                     check_utf8=False,
-                    column_types=dict.fromkeys(names, pa.string()) | dict.fromkeys(map(str, numeric), pa.float64()),
+                    column_types=dict.fromkeys(names, pa.string()),
                     null_values=[""],
                     strings_can_be_null=True,
                 ),

@@ -105,10 +105,6 @@ def is_number(texts: Texts) -> Mask:
     return found | matches(texts, _INFINITY)
 
 
-def may_be_inexact(numbers: Floats) -> bool:
-    return bool((np.abs(numbers) >= EXACT_LIMIT).any())
-
-
 def numbers_in_bulk(texts: Texts, decimal: str) -> Cells:
     """The plain numbers among many distinct texts, without listing those; any other cell stays a text."""
     if decimal == ".":
@@ -117,7 +113,7 @@ def numbers_in_bulk(texts: Texts, decimal: str) -> Cells:
         except pa.ArrowInvalid:
             pass
         else:
-            if not may_be_inexact(numbers):
+            if not (np.abs(numbers) >= EXACT_LIMIT).any():
                 return Cells.of_numbers(numbers)
     texts = pc.ascii_trim_whitespace(texts)
     plain = matches(texts, PLAIN[decimal])

@@ -16,7 +16,7 @@ from typing import Any
 from splitlens.core.errors import SplitlensError
 from splitlens.core.reading.limits import MAX_LINE_BYTES, check_unpacked
 
-BLOCK_BYTES = 2**21
+BLOCK_BYTES = 2**22
 
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
