@@ -73,7 +73,7 @@ def test_drawing_runs_until_the_lab_is_left_and_starts_again_for_another_box(app
 
 def test_a_node_brings_its_split(app):
     app.open_sample("fifteen-rows")
-    app.press("Space")
+    app.run("tree.step")
     app.run("node.lab")
     assert app.find("lab").counts == [6, 9]
     assert app.find("lab.gain").text() == "Gain: 0.4800 − 0.3643 = 0.1157"
@@ -87,7 +87,7 @@ def test_a_node_brings_its_split(app):
 def test_every_exhibit_shows_any_node(app, classes):
     frame = pd.DataFrame({"x": range(80), "y": [f"<b>{row % classes}" for row in range(80)]})
     app.open_frame(frame, "y", class_weights={"<b>0": 2.5})
-    app.press("Space")
+    app.run("tree.step")
     app.run("node.lab")
     lab = app.find("lab")
     assert sum(lab.counts) == app.tree.size[0]

@@ -1,0 +1,58 @@
+"""What an answer key is made of, in no particular format. All text is plain, and may be the user's own."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from splitlens.core.working import Formula
+
+#: None is a blank to fill in.
+Cell = str | Formula | None
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    level: int = 2
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    #: Whether a line to write on follows the text.
+    blank: bool = False
+
+
+@dataclass(frozen=True)
+class Grid:
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    #: The positions of the columns that hold numbers, and of the rows that won.
+    numbers: Sequence[int] = ()
+    winners: Sequence[int] = ()
+
+
+Block = Heading | Paragraph | Grid
+
+
+def cell_text(cell: Cell) -> str:
+    return cell.text if isinstance(cell, Formula) else cell or ""
+
+
+def pieces(formula: Formula) -> list[str | tuple[str, str]]:
+    """A formula's text, with each fraction as (top, bottom) so that it can be stacked."""
+    parts = re.split(r"([\d.]+)/([\d.]+)", formula.text)
+    found: list[str | tuple[str, str]] = [parts[0]]
+    for start in range(1, len(parts), 3):
+        found += [(parts[start], parts[start + 1]), parts[start + 2]]
+    return [piece for piece in found if piece]
+
+
+def column_widths(least: Sequence[float], most: Sequence[float], room: float) -> list[float]:
+    """Each column gets what it would like if all fit; else what it needs, and a share of what is left."""
+    if sum(most) <= room:
+        return list(most)
+    if sum(least) >= room:
+        return [width * room / sum(least) for width in least]
+    share = (room - sum(least)) / (sum(most) - sum(least))
+    return [needed + (liked - needed) * share for needed, liked in zip(least, most, strict=True)]

@@ -1,0 +1,55 @@
+"""A small table to work by hand, made from a seed."""
+
+import random
+from dataclasses import replace
+
+import numpy as np
+
+from splitlens.core.document import Document
+from splitlens.core.settings import Settings
+from splitlens.core.study import study_node
+from splitlens.core.table import Column, Kind, Table
+
+#: The table has no tie under either.
+EXERCISE_CRITERIA = ("gini", "entropy")
+_ROWS = 12
+_SPLITS = range(2, 5)
+# The winner leads by this much, so that working to two or three decimals finds it.
+_LEAD = 0.01
+
+
+def exercise(seed: int, criterion: str = "gini") -> Document:
+    """Twelve pots of seedlings, at the root. The table depends on the seed alone."""
+    # Of all the generators at hand, only `Random.random` promises the same numbers in every version.
+    source = random.Random(seed)
+    while True:
+        table = replace(_draft(source), name=f"exercise-{seed}")
+        if all(_clear_cut(Document.start(table, Settings(criterion=each))) for each in EXERCISE_CRITERIA):
+            return Document.start(table, Settings(criterion=criterion))
+
+
+def _draft(source: random.Random) -> Table:
+    def draw(count: int, choices: int) -> np.ndarray:
+        return np.array([int(source.random() * choices) for _ in range(count)], np.int32)
+
+    soil, light, water, warmth = (draw(_ROWS, choices) for choices in (2, 2, 5, 5))
+    # The outcome leans on the columns, as in a real table; pure noise would need a split for nearly every row.
+    merit = (draw(4, 7) - 3) @ np.array([3 * soil, 3 * light, water, warmth]) + draw(_ROWS, 4)
+    sprouted = (merit > np.sort(merit)[3 + draw(1, 5)[0]]).astype(np.int32)
+    columns = (
+        Column("Soil", Kind.CATEGORICAL, soil, ("clay", "sand")),
+        Column("Light", Kind.CATEGORICAL, light, ("shade", "sun")),
+        Column("Water", Kind.NUMERIC, 10.0 + 10 * water, label_type="integer"),
+        Column("Warmth", Kind.NUMERIC, 12.0 + 3 * warmth, label_type="integer"),
+        Column("Sprouted", Kind.CATEGORICAL, sprouted, ("no", "yes")),
+    )
+    return Table("exercise", columns, "Sprouted")
+
+
+def _clear_cut(start: Document) -> bool:
+    grown = start.grow_all()
+    tree = grown.tree
+    if tree.steps not in _SPLITS or (tree.nodes["rival"][tree.splits] >= 0).any() or tree.errors[tree.is_leaf].any():
+        return False
+    rankings = (study_node(grown, node).candidates for node in tree.splits.tolist())
+    return all(best.score - second.score > _LEAD + 1e-9 for best, second, *_ in rankings)

@@ -1,0 +1,239 @@
+"""The worked answer for one node: its counts, every column's best split, the winner and its working."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import combinations
+
+import numpy as np
+
+from splitlens.core.engine.search import Candidate, gain_curve
+from splitlens.core.formatting import count_text, score_text
+from splitlens.core.outcome import split_score, try_rule
+from splitlens.core.study import Study
+from splitlens.core.table import Kind
+from splitlens.core.teaching.blocks import Block, Cell, Grid, Heading, Paragraph
+from splitlens.core.trees.nodes import SplitKind, Stop
+from splitlens.core.trees.rule import Rule
+from splitlens.core.trees.tree import Tree
+from splitlens.core.trees.words import branch_condition, split_label, split_text, tie_text
+from splitlens.core.working import PLACES, Formula, Line, working
+from splitlens.core.working import _fraction as fraction
+
+# A table cell spells out a split of up to this many branches.
+_SPELT_BRANCHES = 6
+# Four categories can be grouped in seven ways.
+_GROUPED_CATEGORIES = 4
+_LARGEST_DENOMINATOR = 9999
+
+
+def value_text(value: float) -> str:
+    """Four decimals, and still three for a variance in the thousands."""
+    return f"{value:,.3f}" if 1000 <= abs(value) < 1e12 else score_text(value, PLACES)
+
+
+def weighted_impurity(tree: Tree, node: int = 0) -> float:
+    children = tree.children(node)
+    return float(tree.size[children] @ tree.impurity[children] / tree.size[node])
+
+
+def as_good(score: float, best: float, impurity: float) -> bool:
+    """Whether a split ties with the best, in a node of that impurity."""
+    return score >= best - 1e-12 * max(impurity, best)
+
+
+def counts_text(tree: Tree, node: int) -> str:
+    """(6, 9), in the order of the classes; or the rows and their variance."""
+    if tree.problem.regression:
+        return f"({count_text(int(tree.rows[node]), 'row')}, variance {value_text(tree.impurity[node])})"
+    return f"({', '.join(map(str, tree.counts[node].tolist()))})"
+
+
+def branches_text(stump: Tree) -> str:
+    children = stump.children(0)
+    shown = " ".join(counts_text(stump, child) for child in children[:_SPELT_BRANCHES])
+    return shown + f" and {len(children) - _SPELT_BRANCHES:,} more" * (len(children) > _SPELT_BRANCHES)
+
+
+def every_split(study: Study, feature: str) -> list[Tree]:
+    """A stump for each threshold of a column, or for each way to group a few categories in two."""
+    dataset, rows = study.dataset, study.rows
+    column, settings = dataset.column(feature), dataset.problem.settings
+    names, rules = column.categories, []
+    if column.kind.has_categories and settings.categories == "multiway":
+        return []
+    if column.kind is Kind.CATEGORICAL:
+        present = [names[code] for code in np.unique(column.values[rows]).tolist() if code >= 0]
+        for size in range(len(present) - 1 if len(present) <= _GROUPED_CATEGORIES else 0):
+            groups = ((present[0], *others) for others in combinations(present[1:], size))
+            rules += [Rule(feature, SplitKind.CATEGORIES, groups=(group, ())) for group in groups]
+    else:
+        curve = gain_curve(dataset, rows, feature)
+        for threshold in curve.thresholds[~column.blank[curve.rows[curve.positions]]].tolist():
+            if names:
+                rules.append(Rule(feature, SplitKind.CATEGORIES, groups=(names[: int(threshold) + 1], ())))
+            else:
+                rules.append(Rule(feature, SplitKind.THRESHOLD, threshold))
+    if rules and column.blank[rows].any():
+        rules.append(Rule(feature, SplitKind.MISSING))
+    stumps = [allowed_stump(study, rule) for rule in rules]
+    return [stump for stump in stumps if stump]
+
+
+def allowed_stump(study: Study, rule: Rule) -> Tree | None:
+    """With blanks on the better of the sides that the least leaf size allows."""
+    for missing in (None, 0, 1):
+        stump = try_rule(study.dataset, study.rows, replace(rule, missing=missing)).stump
+        if stump.rows.min() >= study.dataset.problem.settings.min_leaf:
+            return stump
+    return None
+
+
+@dataclass(frozen=True, eq=False)
+class NodeKey:
+    tree: Tree
+    node: int
+    #: None for a tree without its table.
+    study: Study | None
+    #: Whether the reader has the rows. Then every threshold is listed, and a worksheet leaves the counts blank too.
+    small: bool
+    worksheet: bool = False
+
+    def blocks(self) -> list[Block]:
+        return [*self.classes(), *self.columns(), *self.thresholds(), *self.verdict(), self.working()]
+
+    def classes(self) -> list[Block]:
+        tree, node, problem = self.tree, self.node, self.tree.problem
+        if problem.regression:
+            if self.worksheet and self.small:
+                return [Paragraph("Rows and mean:", blank=True)]
+            return [Paragraph(f"{count_text(int(tree.rows[node]), 'row')}, mean {value_text(tree.prediction[node])}.")]
+        sizes = problem.weigh(tree.counts[node])
+        shown = range(len(sizes)) if self.worksheet and self.small else np.flatnonzero(sizes).tolist()
+        rows = [
+            [
+                problem.classes[each],
+                self._given(f"{tree.counts[node, each]:,}"),
+                self._answer(fraction(sizes[each], tree.size[node])),
+            ]
+            for each in shown
+        ]
+        return [Grid([problem.target, "Rows", "Weighted share" if problem.weighted else "Share"], rows, (1, 2))]
+
+    def columns(self) -> list[Block]:
+        if not self.study:
+            return []
+        candidates, best = self.study.candidates, self.study.best
+        if self.worksheet:  # their rank is an answer
+            candidates = sorted(candidates, key=lambda candidate: self.tree.problem.position(candidate.feature))
+        rows = [[candidate.feature, *self._candidate_cells(candidate)] for candidate in candidates]
+        winners = range(1 + len(best.tied_with) if best else 0)
+        return [Heading("Each column's best split", 3), self._scores(["Column", "Best split"], rows, list(winners))]
+
+    def thresholds(self) -> list[Block]:
+        blocks: list[Block] = []
+        for feature in self.tree.problem.features if self.study and self.small else ():
+            assert self.study
+            if len(stumps := every_split(self.study, feature.name)) > 1:
+                scores = [split_score(stump) for stump in stumps]
+                best = max(*scores, self.study.candidate(feature.name).score)
+                winners = [place for place, score in enumerate(scores) if as_good(score, best, stumps[0].impurity[0])]
+                noun = "grouping" if feature.kind is Kind.CATEGORICAL else "threshold"
+                rows = [self._split_cells(stump) for stump in stumps]
+                blocks += [Heading(f"Every {noun} of {feature.name}", 3), self._scores(["Split"], rows, winners)]
+        return blocks
+
+    def verdict(self) -> list[Block]:
+        tree, node, heading = self.tree, self.node, Heading("The split", 3)
+        best, score = self.study.best if self.study else None, split_score(tree, node)
+        manual, split = bool(tree.nodes["manual"][node]), split_text(tree, node)
+        won = not best or as_good(score, best.score, tree.impurity[node])
+        origin = f"Made by hand: {split}." if manual else f"Kept from before an edit: {split}."
+        if self.worksheet and (manual or not won):
+            return [heading, Paragraph(origin), Paragraph("What it costs against the best split:", blank=True)]
+        if self.worksheet:
+            return [heading, Paragraph("The winner, and any tie:", blank=True) if self.study else Paragraph(split)]
+        name = tree.problem.criterion.score_name
+        sentences = [origin if manual or not won else f"Winner: {split}.", f"{name}: {value_text(score)}."]
+        if best and not won:
+            sentences.append(
+                f"The best split is {split_text(best.stump)}, at {value_text(best.score)}, "
+                f"so this one costs {value_text(best.score - score)}."
+            )
+        elif best and manual:
+            sentences.append("No split that the search finds does better, so it costs nothing.")
+        elif best and self.study:
+            sentences += self._ties(self.study, self.study.candidate(tree.rule(node).feature))
+        elif tie := tie_text(tree, node):
+            sentences.append(f"It {tie}.")
+        if not score and not manual:
+            sentences.append("It gains nothing, but the node is impure, and later splits may gain.")
+        return [heading, Paragraph(" ".join(sentences))]
+
+    def working(self) -> Grid:
+        lines, children = working(self.tree, self.node), len(self.tree.children(self.node))
+        if self.worksheet and self.study:  # the branches' conditions name the winner
+            lines[1 : 1 + children] = [replace(lines[1], label=f"Branch {number + 1}") for number in range(children)]
+        elif self.worksheet:
+            for place, child in enumerate(self.tree.children(self.node), 1):
+                lines[place] = replace(lines[place], label=f"{lines[place].label} {counts_text(self.tree, child)}")
+        return self.lines(lines)
+
+    def lines(self, lines: list[Line]) -> Grid:
+        rows = [[line.label, self._answer(line.formula), self._answer(value_text(line.value))] for line in lines]
+        return Grid([self.tree.problem.criterion.impurity_title, "Working", "Value"], rows, (2,))
+
+    def _ties(self, study: Study, winner: Candidate) -> list[str]:
+        sentences = []
+        if rivals := [study.candidate(name) for name in winner.tied_with]:
+            position = self.tree.problem.position
+            leftmost = all(position(winner.feature) < position(rival.feature) for rival in rivals)
+            tied = "; ".join(split_text(rival.stump) for rival in rivals)
+            sentences.append(f"Tied with {tied}." + " The leftmost column wins a tie." * leftmost)
+        if winner.tied_within:
+            lowest = "; the lowest threshold wins" * (winner.rule.kind is SplitKind.THRESHOLD)
+            sentences.append(f"Tied with another split of {winner.feature}{lowest}.")
+        return sentences or ["There is no tie."]
+
+    def _scores(self, first: list[str], rows: list[list[Cell]], winners: list[int]) -> Grid:
+        criterion = self.tree.problem.criterion
+        numbers = [f"Weighted {criterion.impurity_name}", "Gain", *["Gain ratio"] * (criterion.name == "gain_ratio")]
+        header = [*first, "Branches", *["Working"] * self.small, *numbers]
+        for cells in rows:
+            cells += [self._answer("")] * (len(header) - len(cells))
+        return Grid(header, rows, range(len(header) - len(numbers), len(header)), [] if self.worksheet else winners)
+
+    def _candidate_cells(self, candidate: Candidate) -> list[Cell]:
+        if not candidate.possible:
+            return [self._given("none: leaves too small" if candidate.stop is Stop.MIN_LEAF else "none: one value")]
+        tied = bool(candidate.tied_with or candidate.tied_within) and not self.worksheet
+        return self._split_cells(candidate.stump, " (tie)" * tied + " (heuristic)" * candidate.heuristic)
+
+    def _split_cells(self, stump: Tree, remark: str = "") -> list[Cell]:
+        children, rule = stump.children(0), stump.rule(0)
+        label, terms = split_label(stump), Formula("…", r"\dots")
+        if len(children) <= _SPELT_BRANCHES:
+            named = children if len(children) > 2 else children[:1]
+            label = "; ".join(branch_condition(stump, child, rule).label for child in named)
+            terms = working(stump)[1 + len(children)].formula if self.small else terms
+        answers: list[Cell] = [*[terms] * self.small, _weighted_cell(stump), value_text(stump.gain[0])]
+        if stump.problem.criterion.name == "gain_ratio":
+            answers.append(value_text(split_score(stump)))
+        return [self._given(label + remark), self._given(branches_text(stump)), *map(self._answer, answers)]
+
+    def _answer(self, cell: Cell) -> Cell:
+        return None if self.worksheet else cell
+
+    def _given(self, cell: Cell) -> Cell:
+        return self._answer(cell) if self.small else cell
+
+
+def _weighted_cell(stump: Tree) -> Cell:
+    """With its exact fraction, where it has a short one."""
+    value = weighted_impurity(stump)
+    if stump.problem.criterion.name == "gini" and not stump.problem.weighted and stump.rows[0] <= _LARGEST_DENOMINATOR:
+        purity = sum(Fraction(sum(n * n for n in counts), sum(counts)) for counts in stump.counts[1:].tolist())
+        exact = 1 - Fraction(purity, int(stump.rows[0]))
+        if 1 < exact.denominator <= _LARGEST_DENOMINATOR:
+            shown = fraction(exact.numerator, exact.denominator)
+            return Formula(f"{shown.text} = {value:.{PLACES}f}", f"{shown.latex} = {value:.{PLACES}f}")
+    return value_text(value)

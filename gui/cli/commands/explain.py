@@ -1,0 +1,36 @@
+"""Print the worked answer for every split, or a worksheet with the answers blank."""
+
+import os
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from splitlens.core.errors import SplitlensError
+from splitlens.gui.cli.growth_options import add_growth_options, grown_document
+from splitlens.gui.cli.output import deliver
+from splitlens.gui.key_files import KINDS, key_file
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("table", metavar="TABLE")
+    parser.add_argument("--worksheet", action="store_true", help="leave the answers blank")
+    parser.add_argument("--to", choices=KINDS, help="default: by the suffix of FILE, or else markdown")
+    parser.add_argument("-o", "--output", metavar="FILE", help="default: standard output")
+    parser.add_argument("--splits", type=int, metavar="N", help="work this many in full, list the rest (default: 200)")
+    add_growth_options(parser)
+
+
+def run(options: Namespace) -> None:
+    from splitlens.core.teaching.key import WORKED, answer_key
+
+    if options.splits is not None and options.splits < 1:
+        raise SplitlensError(f"--splits must be 1 or more, not {options.splits}.")
+    by_suffix = {suffix: kind for kind, (_, suffix) in KINDS.items()}
+    kind = options.to or by_suffix.get(Path(options.output or "").suffix.lower(), "markdown")
+    document = grown_document(options)
+    blocks = answer_key(document, document.data.table.name, options.worksheet, options.splits or WORKED)
+    if kind == "pdf":
+        from splitlens.gui.app import application
+
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+        application()
+    deliver(key_file(blocks, kind), options.output)

@@ -1,0 +1,150 @@
+import re
+import shutil
+import subprocess
+
+import pandas as pd
+import pytest
+
+from splitlens.core import start
+from splitlens.core.document import Document
+from splitlens.core.outcome import split_score
+from splitlens.core.samples import samples
+from splitlens.core.study import study_node
+from splitlens.core.teaching.blocks import Grid, Heading, cell_text
+from splitlens.core.teaching.key import answer_key
+from splitlens.core.teaching.node_key import every_split
+from splitlens.core.teaching.rendering import as_html, as_latex, as_markdown
+from splitlens.core.trees.nodes import SplitKind
+from splitlens.core.trees.rule import Rule
+
+
+def sample(name, **settings):
+    document = samples()[name].start()
+    return document.with_settings(type(document.settings).of(**{**document.settings.as_dict(), **settings}))
+
+
+def grids(document, title):
+    """Each table under that heading, as {first cell: {column: text}}."""
+    blocks = answer_key(document, "t")
+    found = [grid for heading, grid in zip(blocks, blocks[1:], strict=False) if heading == Heading(title, 3)]
+    return [{row[0]: dict(zip(grid.header, map(cell_text, row), strict=True)) for row in grid.rows} for grid in found]
+
+
+def numbers(table, column):
+    return {name: float(cells[column].split()[-1]) for name, cells in table.items() if cells[column]}
+
+
+def near(**values):
+    return pytest.approx(values, abs=0.00056)
+
+
+def split_at_68(criterion):
+    return sample("fifteen-rows", criterion=criterion).split(0, Rule("Age", SplitKind.THRESHOLD, 68)).grow_all()
+
+
+def test_the_fifteen_rows_have_their_fractions():
+    document = sample("fifteen-rows").grow_all()
+    root, ages = grids(document, "Each column's best split")[0], grids(document, "Every threshold of Age")[0]
+    assert {name: cells["Weighted Gini"] for name, cells in root.items()} == {
+        "Feature1": "51/140 = 0.3643",
+        "Age": "52/135 = 0.3852",
+        "Feature2": "16/35 = 0.4571",
+    }
+    assert root["Age"]["Best split"] == "≤ 62.5"
+    assert len(ages) == 14 and ages["≤ 68"]["Weighted Gini"] == "43/110 = 0.3909"
+    text = as_markdown(answer_key(document, "t"))
+    assert "| 1 − (6/15)² − (9/15)² | 0.4800 |" in text and "Winner: Feature1 ≤ 0.5." in text
+    assert text.count("Pure: every row") == document.tree.leaf_count
+
+
+@pytest.mark.parametrize(
+    ("criterion", "column", "root", "low", "high"),
+    [
+        ("gini", "Weighted Gini", (0.364, 0.457, 0.385), (0.218, 0.388), (0.333, 0)),
+        ("entropy", "Weighted entropy", (0.785, 0.936, 0.826), (0.441, 0.829), (0.689, 0)),
+    ],
+)
+def test_both_sides_of_a_split_by_hand_are_scored_again(criterion, column, root, low, high):
+    document = split_at_68(criterion)
+    tables = dict(zip(document.tree.splits.tolist(), grids(document, "Each column's best split"), strict=True))
+    for node, expected in enumerate((root, low, high)):
+        found = numbers(tables[node], column)
+        assert [found[name] for name in ("Feature1", "Feature2", "Age")][: len(expected)] == pytest.approx(
+            expected, abs=0.00056
+        )
+
+
+def test_a_split_by_hand_has_its_cost_and_a_tie_is_named():
+    text = as_markdown(answer_key(split_at_68("gini"), "t"))
+    assert "Made by hand: Age ≤ 68." in text and "so this one costs 0.0266" in text
+    assert "Winner: Feature2 ≤ 0.5. Gini decrease: 0.3750. Tied with Age ≤ 83.5." in text
+
+
+def test_play_tennis_has_the_textbooks_gains_and_ratios():
+    tables = grids(sample("play-tennis").grow_all(), "Each column's best split")
+    assert numbers(tables[0], "Gain") == near(outlook=0.247, humidity=0.152, wind=0.048, temperature=0.029)
+    assert sorted(next(iter(table)) for table in tables) == ["humidity", "outlook", "wind"]
+    root = grids(sample("play-tennis", criterion="gain_ratio").grow_all(), "Each column's best split")[0]
+    assert numbers(root, "Gain ratio") == near(outlook=0.156, humidity=0.152, wind=0.049, temperature=0.019)
+
+
+def test_the_listed_splits_peak_at_the_searchs_best(awkward):
+    study = study_node(awkward, 0)
+    for candidate in study.candidates:
+        if stumps := every_split(study, candidate.feature):
+            assert max(map(split_score, stumps)) == pytest.approx(candidate.score)
+
+
+def test_a_key_works_every_split_and_its_worksheet_gives_none_away(awkward):
+    document = awkward.grow_all()
+    assert as_markdown(answer_key(document, "t")).count("Winner: ") == document.tree.steps > 0
+    blocks = answer_key(document, "t", worksheet=True)
+    for grid in (block for block in blocks if isinstance(block, Grid) and "Gain" in block.header):
+        assert not grid.winners and all(row[-1] is None for row in grid.rows)
+        assert grid.header[0] != "Column" or [row[0] for row in grid.rows] == ["size", "day", "kind", "grade"]
+    steps = [block.text for block in blocks if isinstance(block, Heading) and block.text.startswith("Step")]
+    assert not re.search("size|day|kind|grade", "".join(steps)) and "(tie)" not in as_markdown(blocks)
+
+
+def test_branches_of_categories_stand_in_the_order_that_the_key_states(awkward):
+    rule = study_node(awkward, 0).candidate("kind").rule
+    firsts = [min(group) for group in rule.groups if group]
+    assert firsts == sorted(firsts)
+
+
+def test_a_small_worksheet_has_no_worked_number():
+    text = as_markdown(answer_key(sample("fifteen-rows").grow_all(), "t", worksheet=True))
+    assert "| 15 | 1 | 0 | 38 | 1 |" in text and not re.search(r"\d\.\d|\d/\d|≤|Pure", text)
+
+
+def test_a_tree_without_its_table_still_has_its_working():
+    text = as_markdown(answer_key(Document.of_tree(sample("fifteen-rows").grow_all().tree), "t"))
+    assert "without its table" in text and "0.4800 − 0.3643 | 0.1157" in text
+
+
+def test_splits_past_the_limit_are_listed_and_the_limit_is_stated():
+    document = start(pd.DataFrame({"x": range(1200), "y": [0, 1] * 600}), "y", use="x").grow_all()
+    blocks = answer_key(document, "t", worked=3)
+    assert "Only the first 3 of 1,199 splits" in as_markdown(blocks[:5])
+    assert [len(block.rows) for block in blocks if isinstance(block, Grid)][-2:] == [1196, 1200]
+
+
+@pytest.fixture
+def marked_up():
+    frame = pd.DataFrame({"a|b_$": ["<b>x</b>", "50% & #1", "\\end{x}", "[~^]"], "y": ["<=50K", "<=50K", "é", "*"]})
+    return start(frame, "y", use="a|b_$").grow_all()
+
+
+def test_users_text_stays_text(marked_up):
+    blocks = answer_key(marked_up, "<i>")
+    page = as_html(blocks)
+    assert "&lt;b&gt;x&lt;/b&gt;" in page and not re.search("<b>|<i>|http|src=", page)
+    assert r"| a\|b\_\$ |" in as_markdown(blocks)
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+@pytest.mark.parametrize("worksheet", [False, True])
+def test_the_latex_compiles(marked_up, tmp_path, worksheet):
+    (tmp_path / "key.tex").write_text(as_latex(answer_key(marked_up, "a_b", worksheet)), encoding="utf-8")
+    done = subprocess.run(["pdflatex", "-interaction=nonstopmode", "key.tex"], cwd=tmp_path, capture_output=True)
+    assert done.returncode == 0, done.stdout.decode(errors="replace")[-1500:]

@@ -1,0 +1,66 @@
+import pandas as pd
+from PySide6.QtCore import Qt
+
+
+def answer(app, text):
+    app.type(text)
+    app.press("Return")
+
+
+def choose(app, name):
+    app.find("practice.column").setCurrentText(name)
+    app.press("Return")
+
+
+def test_a_node_is_worked_by_keyboard_and_the_tree_is_left_alone(app):
+    app.open_sample("fifteen-rows")
+    app.run("tree.grow")
+    before = app.document
+    app.run("learn.practice")
+    assert "0.48" not in app.text() and "Feature1" not in app.text()
+    answer(app, "0.52")
+    assert "Take it from 1" in app.text()
+    answer(app, "12 / 25")
+    choose(app, "Age")
+    assert "Another column does better" in app.text()
+    choose(app, "Feature1")
+    answer(app, "0.7")
+    assert "51/140" in app.find("practice.sheet").accessibleDescription()
+    assert "1 of 3 answers right" in app.text()
+    app.press("Return")
+    assert "Split 2: Feature1 > 0.5" in app.text() and app.find("practice.rows").model().rowCount() == 7
+    app.press("Esc")
+    assert app.window.showing_tree and app.document is before
+
+
+def test_categories_are_grouped_and_the_last_split_ends_it(app):
+    app.open_frame(pd.DataFrame({"kind": list("aabbcc"), "y": list("xxyyxx")}), "y")
+    app.run("learn.practice")
+    app.click("practice.reveal")
+    choose(app, "kind")
+    app.press("Space", "Return")
+    assert "Another split of kind does better" in app.text()
+    app.press("Down", "Down", "Space", "Return")
+    app.click("practice.next")
+    assert "That was the last split.\n1 of 3" in app.text()
+
+
+def test_rows_sort_by_a_column(app):
+    app.open_sample("fifteen-rows")
+    app.run("learn.practice")
+    rows = app.find("practice.rows")
+    rows.sortByColumn(3, Qt.SortOrder.AscendingOrder)
+    app.settle()
+    assert [rows.model().text(line, 3) for line in range(3)] == ["15", "18", "33"]
+
+
+def test_an_exercise_needs_no_table_and_opens_to_export_its_key(app, tmp_path):
+    app.run("learn.practice")
+    app.find("practice.seed").setValue(7)
+    app.settle()
+    assert app.find("practice.rows").model().rowCount() == 12
+    app.click("practice.adopt")
+    assert app.window.showing_tree and "exercise-7" in app.window.windowTitle()
+    app.answer_file_dialog(tmp_path / "key.md")
+    app.run("export.key.markdown")
+    assert (tmp_path / "key.md").read_text(encoding="utf-8").count("There is no tie.") >= 2
