@@ -197,7 +197,7 @@ def cell_rows(document: Document, held_out: bool, actual: int, predicted: int) -
     """The rows counted in one cell of the confusion matrix."""
     rows = _scored_rows(document, held_out)
     answers = document.tree.prediction[document.leaves()[rows]]
-    return rows[(document.scored.y[rows] == actual) & (answers == predicted)]
+    return np.asarray(rows[(document.scored.y[rows] == actual) & (answers == predicted)])
 
 
 def fit_sample(document: Document, held_out: bool, most: int) -> tuple[Floats, Floats]:

@@ -5,8 +5,10 @@ Beside a training table they become its last rows, all held out. A tree that is 
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from splitlens.core.dataset import Dataset, prepare
 from splitlens.core.document import Document
@@ -32,9 +34,9 @@ def has_test_table(document: Document) -> bool:
 def with_test_table(document: Document, path: PathLike, progress: Progress | None = None) -> Document:
     """Judged on the table in a file, in place of any rows held out so far."""
     progress = progress or Progress()
-    if document.dataset is None:
-        return _on_trial(document, path, progress)
     document = without_test_table(document, progress.part(0, 0.05))
+    if document.dataset is None:
+        return _on_trial(document, path, progress.part(0.05, 1))
     dataset, problem = document.data, document.problem
     table, needed = dataset.table, [*dataset.columns, dataset.table.column(problem.target)]
     test = conform(path, needed, ReadOptions(), progress.part(0.05, 0.7))
@@ -52,7 +54,7 @@ def with_test_table(document: Document, path: PathLike, progress: Progress | Non
     ]
     columns = (_joined(old, test.column(old.name) if old in needed else _alike(old, test)) for old in table.columns)
     joined = replace(table, columns=tuple(columns))
-    settings = replace(document.settings, task=problem.task, holdout=0.0, test_rows=test.rows)
+    settings = replace(document.settings, holdout=0.0, test_rows=test.rows)
     notices += _new_class_notices(prepare(joined, settings).problem.classes, problem)
     joined = replace(joined, notices=(*table.notices, *(_PREFIX + notice for notice in notices)))
     return _moved(document, joined, settings, progress.part(0.7, 1))
@@ -61,8 +63,8 @@ def with_test_table(document: Document, path: PathLike, progress: Progress | Non
 def without_test_table(document: Document, progress: Progress | None = None) -> Document:
     if not has_test_table(document):
         return document
-    if document.dataset is None:
-        return replace(document, plan=replace(document.plan), trial=None)
+    if document.trial:
+        return replace(document, plan=_restated(document.plan, document.trial.problem), trial=None)
     table, settings = document.data.table, document.settings
     columns = tuple(_head(column, table.rows - settings.test_rows) for column in table.columns)
     notices = tuple(notice for notice in table.notices if not notice.startswith(_PREFIX))
@@ -82,13 +84,14 @@ def _on_trial(document: Document, path: PathLike, progress: Progress) -> Documen
     notices = [*column_notices(table, features), *_new_class_notices(target.categories, problem)]
     if len(rows) < table.rows:
         notices.append(f"Left out {count_text(table.rows - len(rows), 'row')} where {problem.target} is blank.")
+    used = {feature.name for feature in features}
+    columns = tuple(table.column(each.name) if each.name in used else _blank(each, table) for each in problem.features)
+    trial = Dataset(table, problem, columns, target.values, rows[:0], rows, tuple(_PREFIX + text for text in notices))
+    # New classes need a place in the tallies. The trial keeps the problem as saved, to go back to.
     if added := len(target.categories) - len(problem.classes):
         problem = replace(
             problem, classes=target.categories, weights=problem.weights + (1.0,) * added, label_type="text"
         )
-    used = {feature.name for feature in features}
-    columns = tuple(table.column(each.name) if each.name in used else _blank(each, table) for each in problem.features)
-    trial = Dataset(table, problem, columns, target.values, rows[:0], rows, tuple(_PREFIX + text for text in notices))
     return replace(document, plan=_restated(document.plan, problem), trial=trial)
 
 
@@ -123,20 +126,27 @@ def _joined(old: Column, new: Column) -> Column:
     label_type = old.label_type
     if new.categories != old.categories:
         label_type = "text"
-    elif label_type == "integer" and old.kind is Kind.NUMERIC and new.label_type != "integer":
+    elif label_type == "integer" and _has_fractions(new.values):
         label_type = "number"
     return replace(old, values=np.append(old.values, new.values), categories=new.categories, label_type=label_type)
 
 
 def _head(column: Column, rows: int) -> Column:
-    """The first rows, less the categories that the others added at the end."""
+    """The first rows, without what `_joined` changed for the others."""
     values, size = column.values[:rows].copy(), len(column.categories)
     if column.kind is Kind.CATEGORICAL:
         only_later = np.zeros(size + 1, dtype=bool)
         only_later[column.values[rows:] + 1] = True
         only_later[values + 1] = only_later[0] = False
         size = int(np.flatnonzero(~only_later)[-1])
+    elif column.label_type == "number" and _has_fractions(column.values[rows:]) and not _has_fractions(values):
+        column = replace(column, label_type="integer")
     return replace(column, values=values, categories=column.categories[:size])
+
+
+def _has_fractions(values: NDArray[Any]) -> bool:
+    """Infinity counts as one, as it is no whole number."""
+    return bool(((values > np.floor(values)) | np.isinf(values)).any())
 
 
 def _moved(document: Document, table: Table, settings: Settings, progress: Progress) -> Document:

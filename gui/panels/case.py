@@ -1,5 +1,7 @@
 """Try a case: type in one row's values, and watch its path light up in the tree."""
 
+import textwrap
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -11,16 +13,17 @@ from splitlens.core.problem import Feature
 from splitlens.core.table import Kind
 from splitlens.core.trees.scoring import case_leaf
 from splitlens.core.trees.tree import Ids, Tree
-from splitlens.core.trees.words import path_text, prediction_text, share_text
+from splitlens.core.trees.words import Condition, path_conditions, prediction_text, share_text
 from splitlens.gui.store import Store
 from splitlens.gui.widgets.basics import STRETCH, ElidedLabel, button, column, label, row, set_role
 from splitlens.gui.widgets.live import Live
 
-_ACROSS = 4
+_ACROSS = 3
 # Of a tree that asks about more columns than this, the others get a field once the case meets them.
 _MOST_FIELDS = 40
 # Any other category can be typed.
 _MOST_LISTED = 500
+_LONGEST_STEP = 120
 
 
 class _Field(QWidget):
@@ -64,8 +67,8 @@ class CasePanel(QWidget):
         heading.setStretch(0, 1)
         verdict.setLayout(column(heading, self._support, self._remark, self._path, STRETCH, spacing=3))
         box = row(spacing=18, margins=(20, 8, 10, 0))
-        box.addWidget(_scrolling(verdict), 1)
-        box.addWidget(_scrolling(sheet), 2)
+        box.addWidget(_scrolling(verdict), 2)
+        box.addWidget(_scrolling(sheet), 3)
         self.setLayout(box)
         self._live = Live(self, self._refresh, store.changed)
         store.opened.connect(self._forget)
@@ -104,11 +107,13 @@ class CasePanel(QWidget):
         self._remark.setVisible(bool(notices))
         self._clear.setVisible(any(self._typed.values()))
         self._answer.setText("No prediction" if leaf is None else f"Predicts {prediction_text(tree, leaf)}")
-        self._support.setText(
-            "" if leaf is None else _support_text(tree, leaf, [self._typed.get(f.name) for f in asked])
-        )
-        self._path.setText("" if leaf is None or not tree.steps else path_text(tree, leaf)[:2000])
+        self._support.setText("" if leaf is None else _support_text(tree, leaf))
+        self._path.setText("" if leaf is None else "\n".join(map(self._step_text, path_conditions(tree, leaf))))
         self._store.selection.set_trace(leaf)
+
+    def _step_text(self, condition: Condition) -> str:
+        blank = condition.present and not self._typed.get(condition.feature.name, "").strip()
+        return textwrap.shorten(str(condition), _LONGEST_STEP, placeholder=" …") + " (blank)" * blank
 
     def _offer(self, features: list[Feature]) -> None:
         """A field for each feature. Those that are there already stay, with their focus."""
@@ -138,20 +143,19 @@ def _questions(tree: Tree, splits: list[int] | Ids) -> list[Feature]:
     return [tree.problem.features[position] for position in positions[first.argsort()]]
 
 
-def _support_text(tree: Tree, leaf: int, answers: list[str | None]) -> str:
+def _support_text(tree: Tree, leaf: int) -> str:
     if not tree.steps:
         return "The tree has no split yet, so every case gets this answer. Step, or grow it."
     rows = count_text(int(tree.rows[leaf]), "training row")
-    text = f"The mean of {rows}."
-    if not tree.problem.regression:
-        chance = share_text(tree.probabilities[leaf, tree.prediction[leaf]])
-        text = f"{'Weighted probability' if tree.problem.weighted else 'Probability'} {chance}, from {rows}."
-    blanks = sum(not (answer or "").strip() for answer in answers)
-    return text + f" Its path has {count_text(blanks, 'blank')}." * bool(blanks)
+    if tree.problem.regression:
+        return f"The mean of {rows}."
+    chance = share_text(tree.probabilities[leaf, tree.prediction[leaf]])
+    return f"{'Weighted probability' if tree.problem.weighted else 'Probability'} {chance}, from {rows}."
 
 
 def _scrolling(content: QWidget) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(content)
     return area

@@ -29,6 +29,7 @@ class RankingPlot(Plot):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.chart = self.add_chart()
         self.chart.getAxis("bottom").setTicks(_PERCENTS)
+        self.chart.getAxis("bottom").setStyle(hideOverlappingLabels=False)
         self.ranking: Ranking | None = None
         self.caption, self._kind = "", "roc"
 

@@ -26,6 +26,7 @@ class PruningPlot(Plot):
         self.setAccessibleDescription("Click a size to prune to it. Left is the next smaller, Right the next larger.")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.chart = self.add_chart()
+        self.chart.getAxis("bottom").setStyle(hideOverlappingLabels=False)
         self.curve: Curve | None = None
         self._rule, self._leaves = "min", 1
         self._live = Live(self, self._draw, theme.changed)
@@ -67,7 +68,7 @@ class PruningPlot(Plot):
 
     def _draw(self) -> None:
         self.chart.clear()
-        self.chart.setVisible(self.curve is not None)
+        self.chart.setOpacity(float(self.curve is not None))
         if not (curve := self.curve):
             return
         colours, problem, best = theme.colours, curve.path.tree.problem, curve.choice(self._rule)
@@ -78,13 +79,15 @@ class PruningPlot(Plot):
         x, now = np.log10(curve.path.leaf_counts), np.log10(self._leaves)
         y, training = height(curve.error), height(curve.training_error)
         low, high = height(curve.error - curve.standard_error), height(curve.error + curve.standard_error)
-        right, top = max(x[0], now, 0.5), high.max() or 1
-        self.chart.setRange(xRange=(-0.03 * right, 1.03 * right), yRange=(-0.03 * top, 1.2 * top), padding=0)
+        # The bars matter most, so the training line may run off the bottom.
+        right, span = max(x[0], now, 0.5), (high.max() - low.min()) or 1
+        bottom, top = max(low.min() - 0.8 * span, -0.05 * span), high.max() + 0.3 * span
+        self.chart.setRange(xRange=(-0.03 * right, 1.03 * right), yRange=(bottom, top), padding=0)
         self.label_axes(
             self.chart, "leaves", "RMSE" if problem.regression else "% wrong" + ", weighted" * problem.weighted
         )
         sizes = [first * 10**power for power in range(8) for first in ((1, 2, 3, 5) if right < 2 else (1, 3))]
-        self.chart.getAxis("bottom").setTicks([[(np.log10(size), f"{size:,}") for size in sizes]])
+        self.chart.getAxis("bottom").setTicks([[(np.log10(size), f"{size:,}") for size in sizes if size <= 10**right]])
 
         self.chart.addItem(pg.InfiniteLine(now, pen=pg.mkPen(colours.text)))
         if self._rule == "1se":
@@ -100,10 +103,11 @@ class PruningPlot(Plot):
         ring = pg.mkPen(colours.good, width=2)
         self.chart.addItem(pg.ScatterPlotItem([x[best]], [y[best]], size=14, pen=ring, brush=None))
 
-        self._write("this tree", colours.text, now, 1.2 * top, (now > right / 2, 0))
-        self._write("best", colours.good, x[best], low[best], (0.5, 0) if low[best] > top / 5 else (0.5, 2))
-        self._write("cross-validated", colours.accent, 1.03 * right, high[x >= x[0] - right / 5].max(), (1, 1))
-        self._write("training", colours.muted, 1.03 * right, training[x >= x[0] - right / 10].max(), (1, 0.9))
+        self._write("this tree", colours.text, now, top, (now > right / 2, 0))
+        self._write("best", colours.good, x[best], high[best], (0, 1.1) if x[best] < right / 2 else (1, 1.1))
+        self._write("cross-validated", colours.accent, 1.03 * right, high[x >= x[0] - right / 5].max(), (1, 1.6))
+        last_seen = max(training[0], bottom + 0.1 * span)
+        self._write("training", colours.muted, float(np.interp(last_seen, training, x)), last_seen, (1.2, 0.6))
 
     def _write(self, text: str, colour: str, x: float, y: float, anchor: tuple[float, float]) -> None:
         item = pg.TextItem(text, colour, anchor=anchor)
