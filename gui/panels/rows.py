@@ -143,7 +143,9 @@ class RowsTab(QWidget):
         self.view.verticalScrollBar().setValue(0)
         if same_columns and position >= 0:
             self._move_to(0, position, select=False)
-        self._show_traced_row()
+        # Whoever sorts wants to see the top.
+        if not self._sorting.order:
+            self._show_traced_row()
 
     def _trace(self, index: QModelIndex) -> None:
         listing, document = self.model.listing, self._store.document

@@ -1,12 +1,13 @@
 """Each leaf as an if/then rule, with its support and purity."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QObject, QRect, Qt
 from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QHeaderView, QWidget
 
+from splitlens.core.exports.rules import rules_text
 from splitlens.core.formatting import count_text, score_text
 from splitlens.core.leaf_rules import leaves_in_order, purity, rule_text
 from splitlens.core.progress import Progress
@@ -75,7 +76,7 @@ class RulesPanel(QWidget):
         self.view.clicked.connect(self._select)
         self._sorting = Sorting(self.view)
         self._caption = ElidedLabel(role="muted")
-        copy = button("Copy all", lambda: self._copy(self.model.leaves), "link", "Ctrl+C in the list copies one rule")
+        copy = button("Copy all", self._copy_all, "link", "Ctrl+C in the list copies one rule")
         copy.setObjectName("rules.copy")
         QShortcut(
             QKeySequence.StandardKey.Copy, self.view, self._copy_current, context=Qt.ShortcutContext.WidgetShortcut
@@ -140,21 +141,14 @@ class RulesPanel(QWidget):
         self.view.viewport().update()
 
     def _copy_current(self) -> None:
-        self._copy(self.model.leaves[max(self.view.currentIndex().row(), 0) :][:1])
+        if tree := self.model.tree:
+            self._copy(rule_text(tree, int(self.model.leaves[max(self.view.currentIndex().row(), 0)])), 1)
 
-    def _copy(self, leaves: Ids) -> None:
-        if not (tree := self.model.tree):
-            return
+    def _copy_all(self) -> None:
+        if tree := self.model.tree:
+            write, copy = partial(rules_text, tree), partial(self._copy, count=tree.leaf_count)
+            self._store.jobs.run("copy rules", write, copy, "Copying rules")
 
-        def write(progress: Progress) -> str:
-            lines = []
-            for leaf in leaves.tolist():
-                progress.report(len(lines) / len(leaves))
-                lines.append(rule_text(tree, leaf))
-            return "\n".join(lines)
-
-        def copied(text: str) -> None:
-            QGuiApplication.clipboard().setText(text)
-            self._store.reported.emit(f"Copied {count_text(len(leaves), 'rule')}")
-
-        self._store.jobs.run("copy rules", write, copied, "Copying rules")
+    def _copy(self, text: str, count: int) -> None:
+        QGuiApplication.clipboard().setText(text)
+        self._store.reported.emit(f"Copied {count_text(count, 'rule')}")

@@ -37,17 +37,18 @@ class ImportancePlot(Plot):
         return "\n".join(f"{name}: {share_text(share, 1)}" for name, share in named)
 
     def _refresh(self) -> None:
+        if document := self._store.document:
+            self._store.jobs.run(self, lambda _: ranked_features(document.tree), self._show)
+
+    def _show(self, ranked: list[tuple[str, float]]) -> None:
         self.chart.clear()
-        document, view, colours = self._store.document, self.chart.vb, theme.colours
-        ranked = ranked_features(document.tree) if document else []
+        view, colours = self.chart.vb, theme.colours
         room = max(int(view.height() // _LINE), 2)
         self.bars, self._rest = (ranked, []) if len(ranked) <= room else (ranked[: room - 1], ranked[room - 1 :])
         if self._rest:
             self.bars.append((f"{len(self._rest):,} others", sum(share for _, share in self._rest)))
-        if not self.bars:
-            return
         metrics, shares = QFontMetrics(theme.font(11)), [share for _, share in self.bars]
-        names = [metrics.elidedText(name, Qt.TextElideMode.ElideRight, self.width() * 2 // 5) for name, _ in self.bars]
+        names = [metrics.elidedText(name, Qt.TextElideMode.ElideRight, self.width() // 2) for name, _ in self.bars]
         axis = self.chart.getAxis("left")
         axis.setTicks([list(enumerate(names))])
         axis.setWidth(max(map(metrics.horizontalAdvance, names)) + 10)

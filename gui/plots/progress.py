@@ -30,7 +30,7 @@ class ProgressTab(QWidget):
         super().__init__()
         self._store = store
         self._impurity = Captioned(ImpurityPlot(store))
-        self._error = Captioned(ErrorPlot(store), "Training and held-out error, by step")
+        self._error = Captioned(ErrorPlot(store), "Training and held-out error")
         self._regions = _RegionsPane(store)
         self._importance = Captioned(ImportancePlot(store), ImportancePlot.TITLE)
         box = row(spacing=14, margins=(20, 4, 6, 0))
@@ -45,10 +45,12 @@ class ProgressTab(QWidget):
         if not (document := self._store.document):
             return
         dataset = document.dataset
-        self._impurity.caption.setText(f"Weighted {document.problem.criterion.impurity_name} of all leaves, by step")
+        self._impurity.caption.setText(f"Weighted {document.problem.criterion.impurity_name} of all leaves")
         self._error.setVisible(bool(document.trial or (dataset and len(dataset.held_out))))
         # The whole plan ranks the columns, so that the axes hold still while the tree grows.
-        features = plane_features(document.plan) if dataset else []
+        self._store.jobs.run("axes", lambda _: plane_features(document.plan) if dataset else [], self._offer)
+
+    def _offer(self, features: list[str]) -> None:
         if len(features) >= 2:
             self._regions.offer(features)
         self._regions.setVisible(len(features) >= 2)

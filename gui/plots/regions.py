@@ -145,7 +145,7 @@ class RegionsPlot(Plot):
 
     def _frame(self, scatter: Scatter) -> None:
         (width, height), (across, up) = self._size, scatter.sides
-        self.chart.getAxis("bottom").setTicks([across.ticks(max(width // 60, 2))])
+        self.chart.getAxis("bottom").setTicks([across.ticks(max(width // 45, 2))])
         self.chart.getAxis("left").setTicks([up.ticks(max(height // 22, 2))])
 
     def _ring_traced_row(self) -> None:

@@ -6,12 +6,13 @@ from itertools import pairwise
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainterPath, QPen
-from PySide6.QtWidgets import QGraphicsItem
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainterPath, QPen
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsSimpleTextItem
 
 from splitlens.core.criteria import Floats
-from splitlens.core.document import Document
 from splitlens.core.formatting import score_text
+from splitlens.core.tally import Tally
+from splitlens.core.trees.tree import Tree
 from splitlens.core.trees.words import share_text, split_text
 from splitlens.gui.plots.plot import Plot
 from splitlens.gui.store import Store
@@ -27,9 +28,9 @@ _STRETCHES = 300
 @dataclass(frozen=True, eq=False)
 class Curve:
     name: str
-    colour: str
     #: At step 0, 1, ...
     values: Floats
+    held_out: bool = False
 
 
 class StepPlot(Plot):
@@ -38,8 +39,9 @@ class StepPlot(Plot):
     def __init__(self, name: str, store: Store) -> None:
         super().__init__(name)
         self._store = store
-        self._document: Document | None = None
-        self._last = 0
+        self._plan: Tree | None = None
+        self._held: Tally | None = None
+        self._quantity, self._last = "", 0
         self.curves: list[Curve] = []
         self._marks: list[QGraphicsItem] = []
         self.chart = self.add_chart()
@@ -48,17 +50,17 @@ class StepPlot(Plot):
         self.setAccessibleDescription("Click a step, or press Left or Right, to go to it.")
         Live(self, self._refresh, store.changed, store.tallied, theme.changed, self.chart.vb.geometryChanged)
 
-    def measure(self, document: Document) -> tuple[str, list[Curve]]:
-        """The name of the quantity, and its curves."""
+    def measure(self, plan: Tree, held: Tally | None) -> tuple[str, list[Curve]]:
+        """The name of the quantity, and its curves. Called on a worker."""
         raise NotImplementedError
 
     def value_text(self, value: float) -> str:
         return score_text(value)
 
     def read_out(self, chart: pg.PlotItem, x: float, y: float) -> str:
-        if not self._document:
+        if not (plan := self._plan):
             return ""
-        step, plan = self._step_at(x), self._document.plan
+        step = self._step_at(x)
         what = split_text(plan, int(plan.splits[step - 1]))[:120] if step else "the root alone"
         values = [f"{curve.name}: {self.value_text(curve.values[step])}" for curve in self.curves]
         return "\n".join([f"Step {step:,}: {what}", *values])
@@ -75,32 +77,41 @@ class StepPlot(Plot):
             event.ignore()
 
     def _step_at(self, x: float) -> int:
-        return min(max(round(x), 0), self._last)
+        return min(max(round(x), 0), self._last, self._plan.steps if self._plan else 0)
 
     def _refresh(self) -> None:
+        document, held = self._store.document, self._store.held_out
+        if not document:
+            return
+
+        def measured(found: tuple[str, list[Curve]]) -> None:
+            self._plan, self._held, (self._quantity, self.curves) = document.plan, held, found
+            self._refresh()
+
+        if document.plan is self._plan and held is self._held:
+            self._show(document.step)
+        else:
+            self._store.jobs.run(self, lambda _: self.measure(document.plan, held), measured)
+
+    def _show(self, step: int) -> None:
         while self._marks:
             self.scene().removeItem(self._marks.pop())
-        if not (work := self._store.work):
-            self._document = None
-            return
-        document = self._document = work.document
-        quantity, self.curves = self.measure(document)
-        step = document.step
-        visited = max(entry.document.step for entry in work.history.entries if entry.document.plan is document.plan)
+        entries = self._store.work.history.entries if self._store.work else []
+        visited = max(entry.document.step for entry in entries if entry.document.plan is self._plan)
         # The first few steps of a huge tree must not shrink to a dot.
         self._last = min(visited, max(10 * step, 30), *(len(curve.values) - 1 for curve in self.curves))
         right, top = max(self._last, 3), max(curve.values[: self._last + 1].max() for curve in self.curves) or 1
-        self.label_axes(self.chart, "step", quantity)
-        self.chart.setRange(xRange=(-0.04 * right, 1.05 * right), yRange=(-0.08 * top, 1.2 * top), padding=0)
+        self.label_axes(self.chart, "step", self._quantity)
+        self.chart.setRange(xRange=(-0.04 * right, 1.05 * right), yRange=(-0.08 * top, 1.25 * top), padding=0)
         across = _round_values(right, self.chart.vb.width() / 55, least=1)
         self.chart.getAxis("bottom").setTicks([[(value, f"{value:,.0f}") for value in across]])
-        up = _round_values(1.15 * top, self.chart.vb.height() / 26)
+        up = _round_values(1.08 * top, self.chart.vb.height() / 26)
         self.chart.getAxis("left").setTicks([[(value, self.tick_text(value)) for value in up]])
         for curve in self.curves:
             if step < self._last:
                 self._draw(curve, step, self._last, theme.colours.faint, 1)
-            self._draw(curve, 0, step, curve.colour, 2)
-        self._write_values(step)
+            self._draw(curve, 0, step, _ink(curve), 2)
+        (self._write_legend if len(self.curves) > 1 else self._write_values)(step)
 
     def tick_text(self, value: float) -> str:
         return f"{value:,.6g}"
@@ -118,65 +129,72 @@ class StepPlot(Plot):
         self._marks += [self.scene().addPath(line, pen), self.scene().addPath(dots, Qt.PenStyle.NoPen, QColor(colour))]
 
     def _write_values(self, step: int) -> None:
-        """The present step's values first, then any others for which there is room."""
-        view, metrics = self.chart.vb, QFontMetricsF(theme.font(11, bold=True))
-        taken: list[QRectF] = []
-        frame, several = view.sceneBoundingRect(), len(self.curves) > 1
-        for each in dict.fromkeys([step, *(range(step) if self._last <= _DOTTED and not several else [0])]):
-            for curve in sorted(self.curves, key=lambda curve: curve.values[each]):
-                text = f"{curve.name} " * (several and each == step) + self.value_text(curve.values[each])
-                point = view.mapViewToScene(QPointF(each, curve.values[each]))
-                area = QRectF(point.x() - 3, point.y() - 19, metrics.horizontalAdvance(text) + 5, 14)
-                area.moveRight(min(area.right(), frame.right()))
-                if each == step and taken:
-                    area.moveBottom(min(area.bottom(), taken[-1].top()))
-                    if area.top() < frame.top():
-                        area.moveTop(taken[-1].bottom() + 10)
-                if not any(area.intersects(other) for other in taken) and (each == step or not several):
-                    taken.append(area)
-                    item = self.scene().addSimpleText(text, theme.font(11, bold=each == step))
-                    item.setBrush(QColor(curve.colour if several else theme.colours.text))
-                    item.setPos(area.topLeft())
-                    self._marks.append(item)
+        """The present step's value first, then any others for which there is room."""
+        view, values, taken = self.chart.vb, self.curves[0].values, list[QRectF]()
+        for each in dict.fromkeys([step, *(range(step) if self._last <= _DOTTED else [0])]):
+            item = self._write(self.value_text(values[each]), theme.colours.text, bold=each == step)
+            corner = view.mapViewToScene(QPointF(each, values[each])) - QPointF(3, 19)
+            item.setPos(min(corner.x(), self.width() - item.boundingRect().width() - 2), corner.y())
+            area = item.sceneBoundingRect().adjusted(-2, 0, 2, 0)
+            item.setVisible(not any(map(area.intersects, taken)))
+            taken += [area] * item.isVisible()
+
+    def _write_legend(self, step: int) -> None:
+        """Each curve's name and present value, in its colour, above them all."""
+        right = self.chart.vb.sceneBoundingRect().right()
+        for curve in reversed(self.curves):
+            item = self._write(f"{curve.name} {self.value_text(curve.values[step])}", _ink(curve), bold=True)
+            right -= item.boundingRect().width()
+            item.setPos(right, 1)
+            right -= 10
+
+    def _write(self, text: str, colour: str, bold: bool) -> QGraphicsItem:
+        item: QGraphicsSimpleTextItem = self.scene().addSimpleText(text, theme.font(11, bold))
+        item.setBrush(QColor(colour))
+        self._marks.append(item)
+        return item
 
 
 class ImpurityPlot(StepPlot):
     def __init__(self, store: Store) -> None:
         super().__init__("Impurity by step", store)
 
-    def measure(self, document: Document) -> tuple[str, list[Curve]]:
-        criterion = document.problem.criterion
+    def measure(self, plan: Tree, held: Tally | None) -> tuple[str, list[Curve]]:
+        criterion = plan.problem.criterion
         name = f"Weighted {criterion.impurity_name} of all leaves"
-        return criterion.impurity_title, [Curve(name, theme.colours.accent, document.plan.impurity_by_step)]
+        return criterion.impurity_title, [Curve(name, plan.impurity_by_step)]
 
 
 class ErrorPlot(StepPlot):
     def __init__(self, store: Store) -> None:
         super().__init__("Error by step", store)
 
-    def measure(self, document: Document) -> tuple[str, list[Curve]]:
-        plan, held, colours = document.plan, self._store.held_out, theme.colours
-        parts = [("training", colours.accent, plan.errors, plan.rows[0])]
+    def measure(self, plan: Tree, held: Tally | None) -> tuple[str, list[Curve]]:
+        parts = [("training", plan.errors, plan.rows[0])]
         if held:
-            parts.append(("held-out", colours.danger, held.errors, held.rows[0]))
+            parts.append(("held-out", held.errors, held.rows[0]))
             # The tally may be of a shorter plan than the document has by now.
             if len(held.errors) < len(plan):
                 plan = plan.at(int(np.searchsorted(plan.nodes["first_child"][plan.splits], len(held.errors))))
         power = 0.5 if plan.problem.regression else 1
         return "RMSE" if plan.problem.regression else "Rows wrong", [
-            Curve(name, colour, np.maximum(plan.by_step(errors[: len(plan)]) / rows, 0) ** power)
-            for name, colour, errors, rows in parts
+            Curve(name, np.maximum(plan.by_step(errors[: len(plan)]) / rows, 0) ** power, name == "held-out")
+            for name, errors, rows in parts
         ]
 
     @property
     def _regression(self) -> bool:
-        return bool(self._document and self._document.problem.regression)
+        return bool(self._plan and self._plan.problem.regression)
 
     def value_text(self, value: float) -> str:
         return score_text(value) if self._regression else share_text(value, 1)
 
     def tick_text(self, value: float) -> str:
         return super().tick_text(value) if self._regression else f"{100 * value:g}%"
+
+
+def _ink(curve: Curve) -> str:
+    return theme.colours.danger if curve.held_out else theme.colours.accent
 
 
 def _next(step: int) -> int:
