@@ -1,8 +1,10 @@
 """The project file: a table, how it was read, the settings, and the tree with its notes, at one step."""
 
-import re
+import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,12 +13,14 @@ from numpy.typing import NDArray
 from splitlens.core.dataset import Dataset, prepare
 from splitlens.core.document import Document
 from splitlens.core.files import PathLike
+from splitlens.core.new_rows import with_test_table
 from splitlens.core.progress import Progress
 from splitlens.core.project_archive import Archive, open_archive, write_archive
-from splitlens.core.project_changes import last_hand_step
-from splitlens.core.project_values import from_plain, to_plain
-from splitlens.core.table import MAX_ROWS, Table
+from splitlens.core.project_changes import held_table, last_hand_step
+from splitlens.core.reading import table_from_record, table_record
+from splitlens.core.table import MAX_ROWS, Kind, Table
 from splitlens.core.trees.json_reader import tree_from_data
+from splitlens.core.trees.scoring import needed_features
 from splitlens.core.trees.tree import Tree
 
 SUFFIX = ".splitlens"
@@ -31,25 +35,29 @@ class Project:
     #: The user's own colours, as "#rrggbb" by class position.
     colours: Mapping[int, str] = field(default_factory=dict)
 
+    @property
+    def table(self) -> Table | None:
+        return held_table(self.document)
+
 
 def save_project(path: PathLike, project: Project, progress: Progress | None = None) -> None:
     contents, members = _work_parts(project)
-    if project.document.dataset:
-        contents["table"], arrays = _table_parts(project.document.dataset.table)
+    if project.table:
+        contents["table"], arrays = _table_parts(project.table, Path(path))
         members |= arrays
     write_archive(path, contents, members, progress or Progress(), private=False)
 
 
 def load_project(path: PathLike, progress: Progress | None = None) -> Project:
     with open_archive(path, progress or Progress()) as archive:
-        return _read_work(archive, _read_table(archive) if "table" in archive.contents else None)
+        return _read_work(archive, _read_table(archive, Path(path)) if "table" in archive.contents else None)
 
 
 # The same in two private files, so that work which is saved again and again writes its table once.
 
 
 def save_table_alone(path: PathLike, table: Table, progress: Progress) -> None:
-    plain, arrays = _table_parts(table)
+    plain, arrays = _table_parts(table, Path(path))
     write_archive(path, {"table": plain}, arrays, progress, private=True)
 
 
@@ -61,7 +69,7 @@ def load_halves(work_path: PathLike, table_path: PathLike | None, progress: Prog
     table = None
     if table_path:
         with open_archive(table_path, progress.part(0, 0.8)) as archive:
-            table = _read_table(archive)
+            table = _read_table(archive, Path(table_path))
     with open_archive(work_path, progress.part(0.8, 1)) as archive:
         return _read_work(archive, table)
 
@@ -70,45 +78,53 @@ def _work_parts(project: Project) -> tuple[dict[str, Any], dict[str, bytes | NDA
     document = project.document
     contents = {"name": project.name, "step": document.step, "colours": sorted(project.colours.items())}
     if document.dataset is None:
-        return contents, {_TREE: document.plan.to_json().encode()}
+        return contents | {"tree_alone": True}, {_TREE: document.plan.to_json().encode()}
     # The search finds the later steps again.
     plan = document.plan.at(max(document.step, last_hand_step(document.plan)))
     # The seed alone would not do: another release of numpy may draw other rows from it.
     return contents, {_TREE: plan.to_json().encode(), _HELD_OUT: document.dataset.held_out}
 
 
-def _table_parts(table: Table) -> tuple[Any, dict[str, NDArray[Any]]]:
-    arrays: dict[str, NDArray[Any]] = {}
-
-    def put(array: NDArray[Any]) -> str:
-        arrays[name := f"arrays/{len(arrays)}.{array.dtype.name}"] = array
-        return name
-
-    return to_plain(table, put), arrays
+def _array_name(position: int, kind: Kind) -> str:
+    return f"columns/{position}.{'int32' if kind.has_categories else 'float64'}"
 
 
-def _read_table(archive: Archive) -> Table:
-    table: Table = from_plain(Table, archive.contents["table"], archive.array)
-    _require(table.columns and 0 < table.rows <= MAX_ROWS, "its table is empty, or too long")
+def _table_parts(table: Table, path: Path) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+    record = table_record(table)
+    if table.reading and table.reading.path:
+        # Relative, so that a folder can be moved or sent whole. On Windows, another drive has no such path.
+        with suppress(ValueError):
+            record["reading"]["path"] = Path(os.path.relpath(table.reading.path, path.absolute().parent)).as_posix()
+    return record, {_array_name(position, column.kind): column.values for position, column in enumerate(table.columns)}
+
+
+def _read_table(archive: Archive, path: Path) -> Table:
+    record = archive.contents["table"]
+    if record["reading"] and record["reading"]["path"]:
+        record["reading"]["path"] = os.path.abspath(path.parent / record["reading"]["path"])
+    names = [_array_name(position, Kind(column["kind"])) for position, column in enumerate(record["columns"])]
+    table = table_from_record(record, [archive.array(name) for name in names])
+    _require(0 < table.rows <= MAX_ROWS, "its table is empty, or too long")
     _require(len({column.name for column in table.columns}) == len(table.columns), "two columns have one name")
     for column in table.columns:
-        values, count = column.values, len(column.categories)
-        fits = len(values) == table.rows and values.dtype == (np.int32 if column.kind.has_categories else np.float64)
+        values, labels = column.values, column.categories
+        fits = len(values) == table.rows and set(map(type, labels)) <= {str}
         # The compiled search trusts every code to be in range.
         if fits and column.kind.has_categories:
-            fits = values.min() >= -1 and values.max() < count == len(set(column.categories))
+            fits = values.min() >= -1 and values.max() < len(labels) == len(set(labels))
         _require(fits, f"the column {column.name!r} does not match its description")
     return table
 
 
 def _read_work(archive: Archive, table: Table | None) -> Project:
-    listed = [archive.contents[key] for key in ("name", "step", "colours")]
-    name, step, colours = from_plain(tuple[str, int, Mapping[int, str]], listed, archive.array)
+    name, step, colours = archive.contents["name"], int(archive.contents["step"]), dict(archive.contents["colours"])
     plan = tree_from_data(archive.json(_TREE))
-    _require(0 <= step <= plan.steps, f"its tree has no step {step}")
-    _require(all(re.fullmatch("#[0-9a-fA-F]{6}", colour) for colour in colours.values()), "a colour is not #rrggbb")
+    _require(step <= plan.steps, f"its tree has no step {step}")
+    if archive.contents.get("tree_alone"):
+        document = Document(None, plan, step, True)
+        return Project(name, with_test_table(document, table) if table else document, colours)
     if table is None:
-        return Project(name, Document(None, plan, step, True), colours)
+        raise ValueError("its table is missing")
     dataset = _holding_out(prepare(table, plan.problem.settings), archive.array(_HELD_OUT))
     return Project(name, _joined(plan, dataset, step), colours)
 
@@ -126,8 +142,8 @@ def _joined(plan: Tree, dataset: Dataset, step: int) -> Document:
     """The plan on its table, having checked that it was grown there."""
     saved, problem, fault = plan.problem, dataset.problem, "its tree was not grown on its table"
     _require([each.name for each in saved.features] == [each.name for each in problem.features], fault)
-    for position in np.unique(plan.nodes["feature"][plan.splits]):
-        feature, own = saved.features[position], problem.features[position]
+    for position, feature in needed_features(plan).items():
+        own = problem.features[position]
         _require((feature.kind, feature.categories) == (own.kind, own.categories), fault)
     _require(saved.classes == problem.classes, fault)
     document = Document(dataset, replace(plan, problem=problem), step, False)

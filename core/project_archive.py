@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from splitlens.core.errors import SplitlensError
 from splitlens.core.files import PathLike, replacing
 from splitlens.core.progress import Progress
-from splitlens.core.trees.json_reader import check_version, parse_json
+from splitlens.core.trees.json_reader import check_format, parse_json
 
 FORMAT = "splitlens-project"
 VERSION = 1
@@ -24,11 +24,20 @@ CONTENTS = f"{FORMAT}.json"
 
 Members = Mapping[str, bytes | NDArray[Any]]
 
-_TYPES = {"float64": "<f8", "int32": "<i4", "int64": "<i8", "bool": "?"}
+_TYPES = {"float64": "<f8", "int32": "<i4", "int64": "<i8"}
 _CHUNK = 8 << 20
 # Where a zip file has the name of its first member.
 _NAME_OFFSET = 30
-_DAMAGE = (zipfile.BadZipFile, EOFError, LookupError, TypeError, ValueError, OverflowError, RuntimeError)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    EOFError,
+    LookupError,
+    TypeError,
+    ValueError,
+    OverflowError,
+    RuntimeError,
+    AttributeError,
+)
 
 
 def starts_archive(head: bytes) -> bool:
@@ -62,7 +71,7 @@ class Archive:
     def __init__(self, archive: zipfile.ZipFile, size: int, progress: Progress) -> None:
         self._archive, self._size, self._unread, self._progress = archive, size, size, progress
         self.contents: dict[str, Any] = self.json(CONTENTS)
-        check_version(self.contents, FORMAT, VERSION, "project")
+        check_format(self.contents, "project", VERSION)
 
     def json(self, name: str) -> Any:
         return parse_json(self._read(name))
@@ -72,9 +81,10 @@ class Archive:
         return np.frombuffer(self._read(name), _TYPES[kind]).astype(kind)
 
     def _read(self, name: str) -> bytes:
-        if name not in self._archive.namelist():
-            raise ValueError(f"it has no part named {name!r}")
-        info = self._archive.getinfo(name)
+        try:
+            info = self._archive.getinfo(name)
+        except KeyError:
+            raise ValueError(f"it has no part named {name!r}") from None
         self._unread -= max(info.file_size, info.compress_size)
         if info.compress_type != zipfile.ZIP_STORED or self._unread < 0:
             raise ValueError(f"its part {name!r} is compressed, or claims to be larger than the file")

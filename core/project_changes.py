@@ -29,8 +29,7 @@ class Fingerprint:
         plan, by_hand = document.plan, b""
         if len(pruned := _pruned(plan)) or plan.hand_made:
             by_hand = _digest(plan, last_hand_step(plan)) + pruned.tobytes() + repr(sorted(plan.notes.items())).encode()
-        table = document.dataset.table if document.dataset else None
-        return cls(table, document.settings, _digest(plan, document.step), by_hand, dict(colours))
+        return cls(held_table(document), document.settings, _digest(plan, document.step), by_hand, dict(colours))
 
     @property
     def typed(self) -> bool:
@@ -39,6 +38,12 @@ class Fingerprint:
     def hand_work_since(self, saved: "Fingerprint") -> bool:
         """Whether closing would lose what stepping cannot bring back."""
         return (self.typed and self.table is not saved.table) or self.by_hand != saved.by_hand
+
+
+def held_table(document: Document) -> Table | None:
+    """The table that the tree grew on or, for a tree opened alone, the one it is being tried on."""
+    dataset = document.dataset or document.trial
+    return dataset.table if dataset else None
 
 
 def last_hand_step(plan: Tree) -> int:

@@ -57,7 +57,7 @@ class Keeper:
         self._pair = 0
 
     def keep(self, project: Project, progress: Progress) -> None:
-        table = project.document.dataset.table if project.document.dataset else None
+        table = project.table
         with self._turn:
             if self._closed:
                 return

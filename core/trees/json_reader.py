@@ -16,8 +16,8 @@ from splitlens.core.errors import SplitlensError
 from splitlens.core.files import PathLike
 from splitlens.core.problem import Feature, Problem
 from splitlens.core.settings import Settings
-from splitlens.core.table import Kind
-from splitlens.core.trees.json_writer import FORMAT, VERSION
+from splitlens.core.table import Kind, Notation
+from splitlens.core.trees.json_writer import VERSION
 from splitlens.core.trees.nodes import NO_ROUTES, SplitKind, Stop, new_nodes
 from splitlens.core.trees.rule import Rule, write_rule
 from splitlens.core.trees.tree import Note, Tree
@@ -49,22 +49,23 @@ def parse_json(content: bytes) -> Any:
     return data
 
 
-def check_version(data: Any, format: str, version: int, noun: str) -> None:
-    if not isinstance(data, dict) or data.get("format") != format:
-        raise SplitlensError(f'it is not a Splitlens {noun} (it has no "format": "{format}").')
+def check_format(data: Any, noun: str, version: int) -> None:
+    """That `data` is a "tree" or a "project" of that version, and fits its schema."""
+    if not isinstance(data, dict) or data.get("format") != f"splitlens-{noun}":
+        raise SplitlensError(f'it is not a Splitlens {noun} (it has no "format": "splitlens-{noun}").')
     stated = data.get("version")
     if type(stated) not in (int, float) or data["version"] < version:
         raise SplitlensError(f'its "version" must be {version}.')
     if stated != version:
         raise SplitlensError(f"it is in format version {stated}, from a newer Splitlens; this one reads {version}.")
+    try:
+        _validator(noun)(data)
+    except fastjsonschema.JsonSchemaValueException as error:
+        raise SplitlensError(f"{re.sub('^data ', f'the {noun} ', error.message).removeprefix('data.')}.") from error
 
 
 def tree_from_data(data: Any) -> Tree:
-    check_version(data, FORMAT, VERSION, "tree")
-    try:
-        _validator()(data)
-    except fastjsonschema.JsonSchemaValueException as error:
-        raise SplitlensError(f"{re.sub('^data ', 'the tree ', error.message).removeprefix('data.')}.") from error
+    check_format(data, "tree", VERSION)
     entries = [data["nodes"][node] for node in _step_order(data["nodes"])]
     tree = _build(_problem(data), entries)
     with np.errstate(all="ignore"):
@@ -85,8 +86,8 @@ def _finite(text: str) -> float:
 
 
 @cache
-def _validator() -> Callable[[Any], Any]:
-    schema = json.loads((resources.FOLDER / "tree.schema.json").read_bytes())
+def _validator(noun: str) -> Callable[[Any], Any]:
+    schema = json.loads((resources.FOLDER / f"{noun}.schema.json").read_bytes())
     validate: Callable[[Any], Any] = fastjsonschema.compile(schema)
     return validate
 
@@ -145,6 +146,7 @@ def _problem(data: Json) -> Problem:
             entry["name"],
             Kind.ORDERED if entry.get("ordered") else Kind(entry["kind"]),
             tuple(categories[entry["name"]]),
+            Notation.from_dict(entry.get("notation", {})),
         )
         for entry in data["features"]
     )

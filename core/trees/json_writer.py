@@ -49,6 +49,8 @@ def _features(tree: Tree) -> list[dict[str, Any]]:
         # A column that no split asks about keeps its values to itself.
         if feature.kind.has_categories and position in used:
             entry["categories"] = list(feature.categories)
+        if position in used and (notation := feature.notation.to_dict()):
+            entry["notation"] = notation
         features.append(entry)
     return features
 

@@ -46,12 +46,13 @@ class _Copier(QObject):
         if jobs.busy(_CHANNEL):
             # A newer job would cancel this one, and a large table might then never be written.
             self._timer.start()
-        elif work:
+        elif work is None:
+            jobs.run(_CHANNEL, lambda _: keeper.forget(None), lambda _: None)
+        else:
             project, modified, superseded = as_project(work), is_modified(work), list(self.superseded)
-            table = project.document.dataset.table if project.document.dataset else None
             jobs.run(
                 _CHANNEL,
-                lambda progress: keeper.keep(project, progress) if modified else keeper.forget(table),
+                lambda progress: keeper.keep(project, progress) if modified else keeper.forget(project.table),
                 lambda _: self._discard(superseded),
                 failed=self._warn,
             )
@@ -106,6 +107,7 @@ class _Offer(QObject):
 
         def recovered(work: Work, _: Project) -> None:
             mark_unsaved(work)
+            self._window.store.reported.emit("Recovered. It is not saved yet.")
             self._lost = [other for other in self._lost if other is not lost]
             self._copier.superseded.append(lost)
             self._show()

@@ -38,7 +38,7 @@ def ask_about_unsaved(parent: QWidget, work: Work) -> Answer:
     box = QMessageBox(parent)
     box.setWindowTitle("Unsaved work")
     box.setTextFormat(Qt.TextFormat.PlainText)
-    contains = "A project file contains the table's data." if work.document.dataset else ""
+    contains = "A project file contains the table's data." if as_project(work).table else ""
     box.setText(f"Save your work on {work.name}?\n\nWhat you did by hand is not saved. {contains}".rstrip())
     box.setStandardButtons(Answer.Save | Answer.Discard | Answer.Cancel)
     box.button(Answer.Discard).setText("&Discard")
@@ -91,8 +91,8 @@ class _Saver(QObject):
 
     def _choose(self, work: Work) -> Path | None:
         title, kind = "Save the project", "Splitlens project"
-        if dataset := work.document.dataset:
-            title += f" – the file contains the data ({count_text(dataset.table.rows, 'row')})"
+        if table := as_project(work).table:
+            title += f" – the file contains the data ({count_text(table.rows, 'row')})"
             kind += ", contains the data"
         return ask_to_save(self._window, title, str(saved(work).path or work.name + SUFFIX), f"{kind} (*{SUFFIX})")
 

@@ -1,0 +1,17 @@
+"""The colour of each class, for the window and for exports that need no Qt."""
+
+import colorsys
+
+# Okabe and Ito's colour-blind-safe set first, then Paul Tol's.
+_CLASS_COLOURS = (
+    "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#d9cb2b", "#8c8c8c", "#aa3377", "#44aa99",
+    "#999933", "#6f5fc4", "#ee8866", "#117733", "#99ddff", "#a3633b", "#bbcc33", "#ffaabb", "#4d6b8a", "#cc3311",
+)  # fmt: skip
+
+
+def class_colour(position: int) -> str:
+    """As "#rrggbb"."""
+    if position < len(_CLASS_COLOURS):
+        return _CLASS_COLOURS[position]
+    channels = colorsys.hsv_to_rgb(position * 0.618 % 1, 0.55, 0.65 + position % 3 * 0.1)
+    return "#" + bytes(round(255 * channel) for channel in channels).hex()

@@ -1,0 +1,110 @@
+"""A tree as a Python file that defines `predict(row)` and needs nothing but the standard library."""
+
+import inspect
+import math
+from collections.abc import Iterable
+
+from splitlens.core.exports import predictor
+from splitlens.core.exports.decisions import answers, decisions, heading, named_labels, remark
+from splitlens.core.formatting import date_text, number_text
+from splitlens.core.problem import Feature
+from splitlens.core.progress import Progress
+from splitlens.core.reading import markers
+from splitlens.core.table import Kind
+from splitlens.core.trees.nodes import SplitKind
+from splitlens.core.trees.rule import Rule
+from splitlens.core.trees.scoring import needed_features
+from splitlens.core.trees.tree import Tree
+
+_OPENING = '''\
+"""predict(row) takes a dict from column names to values, with None for a blank."""
+
+# {heading}
+
+import re
+import unicodedata
+from datetime import datetime, timedelta
+from typing import Any
+
+
+def predict(row: Any) -> Any:
+    value = _read(row)'''
+
+_READ = """
+
+# The rest reads a row's values as the table that grew the tree was read.
+
+BLANKS = {blanks}
+PLACEHOLDERS = {placeholders}
+
+
+def _read(row: Any) -> Any:
+    values = {{}}
+    for name, read in _READERS.items():
+        try:
+            values[name] = read(row[name])
+        except (TypeError, ValueError):
+            raise ValueError(f"The column {{name!r}} cannot hold {{row[name]!r}}.") from None
+    return values
+
+"""
+
+
+def python_text(tree: Tree, progress: Progress | None = None) -> str:
+    # The heading stands below the second line, where a comment could name the file's encoding.
+    lines, values = [_OPENING.format(heading=heading(tree))], answers(tree)
+    for level, node, final, rule, branch in decisions(tree, progress or Progress()):
+        indent = "    " * (level + 1)
+        if note := remark(tree, node):
+            lines.append(f"{indent}# {note}")
+        if rule:
+            lines.append(f"{indent}if {_condition(tree.problem.feature(rule.feature), rule, branch)}")
+        if final:
+            lines.append(f"{indent}{'    ' * bool(rule)}return {_literal(values[node])}")
+    features = needed_features(tree).values()
+    readers = {_reader(feature) for feature in features}
+    lines.append(_READ.format(blanks=_set(markers._ANYWHERE), placeholders=_set(markers._AMONG_VALUES)))
+    for name in ("_text", "_keys", *sorted(readers)):
+        lines += [inspect.getsource(getattr(predictor, name)), ""]
+    lines += ["_READERS: Any = {", *(f"    {feature.name!r}: {_reading(feature)}," for feature in features), "}\n"]
+    return "\n".join(lines)
+
+
+def _reader(feature: Feature) -> str:
+    return "_labeller" if feature.kind.has_categories else "_date" if feature.kind is Kind.DATE else "_number"
+
+
+def _reading(feature: Feature) -> str:
+    notation = feature.notation
+    blanks = [text for text in notation.missing if text not in feature.categories]
+    rest = f", {blanks!r})" if blanks else ")"
+    if feature.kind.has_categories:
+        return f"_labeller({list(feature.categories)!r}{rest}"
+    how = notation.day_first if feature.kind is Kind.DATE else notation.decimal or "."
+    return f"lambda value: {_reader(feature)}(value, {how!r}{rest}"
+
+
+def _condition(feature: Feature, rule: Rule, branch: int) -> str:
+    """With its colon, and any comment."""
+    value = f"value[{feature.name!r}]"
+    if rule.kind is SplitKind.MISSING:
+        if feature.kind.has_categories:
+            return f"{value} is {'None' if branch else 'not None'}:"
+        return f"{value} != {value}:  # blank" if branch else f"{value} == {value}:  # not blank"
+    if rule.kind is SplitKind.CATEGORIES:
+        labels, others = named_labels(rule, branch)
+        return f"{value} {'not in' if others else 'in'} {_set(labels)}:"
+    blanks_too, threshold = rule.missing == branch, number_text(rule.threshold)
+    test = f"{'not ' * blanks_too}{value} {'>' if branch != blanks_too else '<='} {threshold}:"
+    remarks = [date_text(rule.threshold)] if feature.kind is Kind.DATE else []
+    remarks += ["blanks too"] * blanks_too
+    return f"{test}  # {', '.join(remarks)}" if remarks else test
+
+
+def _set(items: Iterable[str | None]) -> str:
+    listed = ", ".join(map(repr, items))
+    return f"{{{listed}}}" if listed else "()"
+
+
+def _literal(value: str | float | bool) -> str:
+    return f"float('{value}')" if isinstance(value, float) and math.isinf(value) else repr(value)

@@ -1,0 +1,182 @@
+"""One web page, needing no other file, that tells a tree to someone who has not got Splitlens."""
+
+import re
+from collections.abc import Iterable
+from html import escape
+
+import numpy as np
+
+from splitlens import resources
+from splitlens.core.colours import class_colour
+from splitlens.core.evaluation import ClassScores, Evaluation, evaluate, has_held_out
+from splitlens.core.exports.rules import UNSAID, leaf_paths
+from splitlens.core.formatting import count_text, score_text
+from splitlens.core.importance import ranked_features
+from splitlens.core.leaf_rules import purity
+from splitlens.core.progress import Progress
+from splitlens.core.project import Project
+from splitlens.core.settings import Settings
+from splitlens.core.tally import Tally
+from splitlens.core.trees.tree import Tree
+from splitlens.core.trees.words import path_text, prediction_text, share_text, split_text
+
+MOST_RULES = 1_000
+_WIDEST_MATRIX = 20
+# The page runs nothing and fetches nothing, whatever text it holds.
+_PAGE = """\
+<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<style>
+{style}</style>
+</head>
+<body>
+<header><h1>{title}</h1><p>{summary}</p></header>
+{sections}
+<footer>Made with Splitlens. This page holds no rows of the table.</footer>
+</body>
+</html>
+"""
+
+
+def report_html(project: Project, svg: str, held_out: Tally | None, progress: Progress) -> str:
+    """`svg` is the tree's picture, and `held_out` how the held-out rows fall in it."""
+    document, tree = project.document, project.document.tree
+    names = [
+        f'<i class="dot" style="background:{project.colours.get(position) or class_colour(position)}"></i>{escape(name)}'
+        for position, name in enumerate(tree.problem.classes)
+    ]
+    scores = [evaluate(document, held) for held in (True, False) if not held or has_held_out(document)]
+    sections = {
+        "Scores": _scores(scores, names),
+        "The tree": _picture(svg),
+        "Notes": _notes(tree),
+        "Rules": _rules(tree, names, held_out, progress),
+        "Columns used": _columns(tree),
+        "How it was grown": _growth(tree),
+    }
+    leaves = count_text(tree.leaf_count, "leaf", "leaves")
+    return _PAGE.format(
+        title=escape(f"{project.name}: predicting {tree.problem.target}"),
+        style=(resources.FOLDER / "report.css").read_text(encoding="utf-8"),
+        summary=f"A {tree.problem.task} tree of {leaves} and depth {tree.depth}, grown on {scores[-1].rows_text}.",
+        sections="\n".join(f"<section><h2>{title}</h2>\n{body}</section>" for title, body in sections.items() if body),
+    )
+
+
+def _table(headings: Iterable[str], rows: Iterable[Iterable[str]], words: int = 1) -> str:
+    """Cells are HTML. The first so many columns hold `words`, and the rest numbers."""
+
+    def line(tag: str, cells: Iterable[str]) -> str:
+        parts = (f"<{tag}{' class=n' * (place >= words)}>{cell}</{tag}>" for place, cell in enumerate(cells))
+        return f"<tr>{''.join(parts)}</tr>\n"
+
+    body = "".join(line("td", row) for row in rows)
+    return f'<div class="wide"><table><thead>{line("th", headings)}</thead><tbody>\n{body}</tbody></table></div>'
+
+
+def _scores(scores: list[Evaluation], names: list[str]) -> str:
+    cards = "".join(
+        f'<div class="card{" held" * each.held_out}"><h3>{"Held-out" if each.held_out else "Training"} '
+        f"{escape(figure.name if figure.name.isupper() else figure.name.lower())}</h3><b>{escape(figure.value)}</b>"
+        f"<p>{escape(figure.beside)}</p><p>on {each.rows_text}</p></div>"
+        for each in scores
+        for figure in each.figures
+    )
+    first, parts = scores[0], [f'<div class="cards">{cards}</div>']
+    if not first.held_out:
+        parts.append("<p>These scores are on the rows that the tree learnt from. Expect worse on new rows.</p>")
+    if isinstance(first, ClassScores):
+        shown = names if len(names) <= _WIDEST_MATRIX else []
+        rows = (
+            [
+                name,
+                *(f"<b>{n:,}</b>" if j == i else f"{n:,}" for j, n in enumerate(first.confusion[i][: len(shown)])),
+                *("–" if np.isnan(share) else share_text(share, 1) for share in (first.precision[i], first.recall[i])),
+            ]
+            for i, name in enumerate(names)
+        )
+        headings = ["Actual class", *(f"Predicted<br>{name}" for name in shown), "Precision", "Recall"]
+        parts += [f"<h3>By class, on {first.rows_text}</h3>", _table(headings, rows)]
+    return "\n".join(parts)
+
+
+def _picture(svg: str) -> str:
+    """It shrinks to the page while its text stays readable, and scrolls after that."""
+    svg = re.sub(r"<(title|desc)>.*?</\1>", "", svg[svg.index("<svg") :])
+    width = float(re.findall(r'viewBox="\S+ \S+ (\S+)', svg)[0])
+    return (
+        f'<figure class="wide"><div style="min-width:{0.7 * width:.0f}px;max-width:{width:.0f}px">{svg}</div></figure>'
+    )
+
+
+def _notes(tree: Tree) -> str:
+    return "\n".join(
+        f'<div class="note"><h3>{escape(note.name)}</h3><p class="text">{escape(note.text)}</p>'
+        f"<p>{escape(path_text(tree, node))} · {count_text(int(tree.rows[node]), 'training row')}</p></div>"
+        for node, note in sorted(tree.notes.items())
+    )
+
+
+def _rules(tree: Tree, names: list[str], held_out: Tally | None, progress: Progress) -> str:
+    leaves, regression, fit = np.flatnonzero(tree.is_leaf), tree.problem.regression, purity(tree)
+    listed = set(leaves[np.argsort(-tree.rows[leaves], kind="stable")[:MOST_RULES]].tolist())
+    measure, as_text = ("RMSE", score_text) if regression else ("right", share_text)
+    headings = ["If", f"Then {escape(tree.problem.target)} is", "Training rows", f"Training {measure}"]
+    headings += ["Held-out rows", f"Held-out {measure}"] * bool(held_out)
+    rows = []
+    for leaf, path in leaf_paths(tree, progress):
+        if leaf in listed:
+            name = f"<b>{escape(note.name)}</b><br>" if (note := tree.notes.get(leaf)) and note.name else ""
+            answer = prediction_text(tree, leaf) if regression else names[tree.prediction[leaf]]
+            rows.append([name + escape(path), answer, f"{tree.rows[leaf]:,}", escape(as_text(fit[leaf]))])
+            if held_out:
+                count = int(held_out.rows[leaf])
+                error = held_out.errors[leaf] / max(count, 1)
+                rows[-1] += [f"{count:,}", escape(as_text(error**0.5 if regression else 1 - error)) if count else "–"]
+    cut = f"These are the {len(rows):,} largest of {len(leaves):,} rules; the export as text has all. "
+    return _table(headings, rows, 2) + f"<p>{cut * (len(rows) < len(leaves))}{UNSAID * bool(tree.steps)}</p>"
+
+
+def _columns(tree: Tree) -> str:
+    ranked = [(name, share) for name, share in ranked_features(tree) if share > 0]
+    rows = (
+        [
+            escape(name),
+            f'<i class="bar" style="width:{240 * share / ranked[0][1]:.0f}px"></i>',
+            escape(share_text(share)),
+        ]
+        for name, share in ranked
+    )
+    return _table(["Column", "", "Share of the impurity removed"], rows, 2) if ranked else ""
+
+
+def _growth(tree: Tree) -> str:
+    problem, usual = tree.problem, Settings().as_dict()
+    rows = [["Criterion", problem.criterion.title], ["Columns searched", f"{len(problem.features):,}"]]
+    for name, value in problem.settings.as_dict().items():
+        if name not in ("target", "task", "criterion") and value != usual[name]:
+            pairs = [f"{label} × {weight:g}" for label, weight in value.items()] if isinstance(value, dict) else value
+            rows.append([_SETTINGS.get(name, name), ", ".join(pairs) if isinstance(pairs, list) else str(value)])
+    by_hand = np.flatnonzero(tree.nodes["manual"])[:MOST_RULES].tolist()
+    rows += [["Split by hand", f"{split_text(tree, node)} ({path_text(tree, node)})"] for node in by_hand]
+    return _table(["Setting", "Value"], ([escape(cell) for cell in row] for row in rows), 2)
+
+
+_SETTINGS = {
+    "categories": "Splits on categories",
+    "max_depth": "Greatest depth",
+    "min_leaf": "Fewest rows in a leaf",
+    "max_leaves": "Most leaves",
+    "min_gain": "Least gain",
+    "ignore": "Columns left out",
+    "use": "Columns brought back",
+    "class_weights": "Class weights",
+    "holdout": "Share held out",
+    "seed": "Seed",
+    "test_rows": "Rows of a separate test table",
+}

@@ -1,0 +1,167 @@
+"""The SQL that asks about one column, however the table stores it.
+
+Each test starts from the value as text. That is the one form in which a NaN, an empty cell from a CSV import,
+a boolean and a date look alike in both engines.
+"""
+
+import math
+import re
+import string
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import timedelta
+
+from splitlens.core.exports.decisions import named_labels
+from splitlens.core.exports.sql_literals import double, listed, quoted
+from splitlens.core.formatting import EPOCH, number_text
+from splitlens.core.problem import Feature
+from splitlens.core.table import Kind
+from splitlens.core.trees.nodes import SplitKind
+from splitlens.core.trees.rule import Rule
+
+_BLANKS = ("", "?", "NA", "N/A", "NaN", "-nan", "NULL")
+_PADDING = " \t\u00a0"
+_ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+# What a label becomes when an engine keeps its column as booleans. SQLite has only 1 and 0.
+_BOOLEANS = (
+    {"true": ("1", "1.0"), "false": ("0", "0.0")},
+    *({yes: ("true",), no: ("false",)} for yes, no in (("yes", "no"), ("y", "n"), ("t", "f"), ("1", "0"))),
+)
+
+
+class _Numbers:
+    def __init__(self, feature: Feature) -> None:
+        self.name = quoted(feature.name, '"')
+        self.text = f"LOWER(TRIM(CAST({self.name} AS TEXT)))"
+        markers = (*_BLANKS, *["NaT"] * (feature.kind is Kind.DATE), *feature.notation.missing)
+        self.blanks = listed(dict.fromkeys(form.lower() for marker in markers for form in _stored_forms(marker)))
+        self.blank = f"COALESCE({self.text}, '') IN {self.blanks}"
+
+    @property
+    def unreadable(self) -> str:
+        """SQLite would quietly read `1,234` as 1, and the text `inf` as 0."""
+        return (
+            f"CASE WHEN {self.blank} THEN FALSE WHEN {self.text} LIKE '%inf%' THEN {self._number} = 0 "
+            f"ELSE TRIM({self.text}, '0123456789+-.e') <> '' OR TRIM({self.text}, '+-.e') = '' END"
+        )
+
+    @property
+    def _number(self) -> str:
+        return f"CAST({self.name} AS DOUBLE PRECISION)"
+
+    def condition(self, rule: Rule, branch: int) -> str:
+        if rule.kind is SplitKind.MISSING:
+            return self.blank if branch else f"NOT {self.blank}"
+        # Only CASE promises that a blank is never cast.
+        blanks_too = str(rule.missing == branch).upper()
+        return f"CASE WHEN {self.blank} THEN {blanks_too} {self._compare('>' if branch else '<=', rule.threshold)} END"
+
+    def _compare(self, sign: str, threshold: float) -> str:
+        return f"ELSE {self._number} {sign} {double(threshold)}"
+
+
+class _Dates(_Numbers):
+    """ISO text in UTC, which is also what DATE and TIMESTAMP cast to, or Unix seconds."""
+
+    @property
+    def unreadable(self) -> str:
+        time = f"REPLACE(REPLACE(SUBSTR({self.text}, 11), '+00:00', ''), '+00', '')"
+        return (
+            f"CASE WHEN {self.blank} THEN FALSE WHEN {self.text} LIKE '____-__-__' THEN FALSE "
+            f"WHEN {self.text} LIKE '____-__-_____:%' THEN TRIM({time}, '0123456789:.tz ') <> '' "
+            f"WHEN TRIM({self.text}, '0123456789.') = '' THEN {self._number} NOT BETWEEN 1e8 AND 1e11 ELSE TRUE END"
+        )
+
+    @property
+    def _number(self) -> str:
+        return f"CAST({self.text} AS DOUBLE PRECISION)"
+
+    def _compare(self, sign: str, threshold: float) -> str:
+        moment = EPOCH + timedelta(seconds=threshold)
+        if (moment - EPOCH).total_seconds() > threshold:
+            moment -= timedelta(microseconds=1)
+        # Written out in full, so that every shorter spelling of the same moment sorts before it.
+        last = quoted(moment.isoformat(" ", "microseconds") + "000")
+        iso = f"RTRIM(REPLACE({self.text}, 't', ' '), 'z')"
+        return f"WHEN {self.text} LIKE '____-%' THEN {iso} {sign} {last} {super()._compare(sign, threshold)}"
+
+
+class _Labels:
+    unreadable = ""
+
+    def __init__(self, feature: Feature) -> None:
+        labels = feature.categories
+        markers = [marker for marker in (*_BLANKS, *feature.notation.missing) if marker not in labels]
+        self._spaced = any(re.search("[ ,/-]", label) for label in labels)
+        # Codes such as a and A must stay apart, and so must the label Na and the blank NA.
+        folded = [self._folded(label.lower()) for label in labels]
+        self._exact = len(set(folded)) < len(labels) or not {*map(str.lower, _BLANKS)}.isdisjoint(folded)
+        text = f"TRIM(CAST({quoted(feature.name, chr(34))} AS TEXT), {quoted(_PADDING)})"
+        if not self._exact:
+            text = f"RTRIM(LOWER({text}), '.')"
+            text = f"REPLACE(REPLACE({text}, '  ', ' '), '  ', ' ')" if self._spaced else text
+        self._text = f"COALESCE({text}, '')"
+
+        keys = {label.lower() for label in labels}
+        booleans = next((pair for pair in _BOOLEANS if keys <= pair.keys()), {})
+        owners: dict[str, set[str | None]] = {}
+        for label in labels:
+            for form in self._seen_as(*_stored_forms(label), *booleans.get(label.lower(), ())):
+                owners.setdefault(form, set()).add(label)
+        owners |= {form: {None} for marker in markers for form in self._seen_as(*_stored_forms(marker))}
+        owners |= {form: {label} for label in labels for form in self._evaluated(label)}
+        #: The texts that `_text` can give for each label, and under None for a blank.
+        self._forms: dict[str | None, list[str]] = {label: [] for label in (None, *labels)}
+        for form, owner in owners.items():
+            if len(owner) == 1:
+                self._forms[owner.pop()].append(form)
+
+    def _folded(self, lowered: str) -> str:
+        text = lowered.strip(_PADDING).rstrip(".")
+        return text.replace("  ", " ").replace("  ", " ") if self._spaced else text
+
+    def _evaluated(self, value: str) -> list[str]:
+        """What the SQL makes of a value in DuckDB, and in SQLite, which lowers only A to Z."""
+        if self._exact:
+            return [value.strip(_PADDING)]
+        return [
+            self._folded("".join(letter.lower()[0] for letter in value)),
+            self._folded(value.translate(_ASCII_LOWER)),
+        ]
+
+    def _seen_as(self, *values: str) -> Iterator[str]:
+        for value in values:
+            for spelling in _spellings(value):
+                yield from self._evaluated(spelling)
+
+    def condition(self, rule: Rule, branch: int) -> str:
+        if rule.kind is SplitKind.MISSING:
+            return f"{self._text} {'IN' if branch else 'NOT IN'} {listed(self._forms[None])}"
+        labels, others = named_labels(rule, branch)
+        forms = [form for label in labels for form in self._forms[label]]
+        return f"{self._text} {'NOT IN' if others else 'IN'} {listed(forms)}" if forms else str(others).upper()
+
+
+def sql_column(feature: Feature) -> _Numbers | _Labels:
+    if feature.kind.has_categories:
+        return _Labels(feature)
+    return (_Dates if feature.kind is Kind.DATE else _Numbers)(feature)
+
+
+def _stored_forms(text: str) -> list[str]:
+    """The text, and how it reads once an engine has kept it as a number or a timestamp."""
+    forms = [text, *[f"{text} 00:00:00"] * bool(re.fullmatch(r"\d{4}-\d\d-\d\d", text))]
+    with suppress(ValueError):
+        if "_" not in text and math.isfinite(number := float(text)) and abs(number) < 2**53:
+            forms += [number_text(number), repr(number), f"{number:.15g}"]
+    return forms
+
+
+def _spellings(label: str) -> Iterator[str]:
+    """The other ways of typing a label that the SQL's own tidying does not bring together."""
+    numeric = not any(map(str.isalpha, label)) and not re.search(r"\d ?[,/-] ?\d", label)
+    gaps = () if numeric or len(re.findall("[,/-]", label)) > 1 else (r"\1", r"\1 ", r" \1 ")
+    for spaced in (label, *(re.sub(" ?([,/-]) ?", gap, label) for gap in gaps)):
+        for cased in (spaced, spaced.lower(), spaced.title(), *[spaced.upper()] * (len(spaced.upper()) == len(spaced))):
+            yield from (cased, unicodedata.normalize("NFC", cased), unicodedata.normalize("NFD", cased))

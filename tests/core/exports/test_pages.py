@@ -1,0 +1,94 @@
+"""The exports that people read: rules, DOT and the report."""
+
+import json
+import shutil
+import subprocess
+from html.parser import HTMLParser
+
+import forest
+import pandas as pd
+import pytest
+
+from splitlens.core import start
+from splitlens.core.document import Document
+from splitlens.core.evaluation import evaluate
+from splitlens.core.exports import report
+from splitlens.core.exports.dot import dot_text
+from splitlens.core.exports.rules import leaf_paths, rules_text
+from splitlens.core.leaf_rules import leaves_in_order
+from splitlens.core.progress import Progress
+from splitlens.core.project import Project
+from splitlens.core.samples import samples
+from splitlens.core.trees.words import path_text
+
+pytestmark = pytest.mark.filterwarnings("ignore::splitlens.core.SplitlensNotice")
+
+NOTE = "<script>alert(1)</script> &amp; \\N"
+
+
+class Page(HTMLParser):
+    def __init__(self, document):
+        super().__init__()
+        self.tags, self.text = set(), ""
+        self.feed(report.report_html(Project("<u>work</u>", document), '<svg viewBox="0 0 9 9"/>', None, Progress()))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_rules_read_as_sentences():
+    document = samples()["fifteen-rows"].start().at(1).annotate(0, "Everyone").annotate(2, "Few", "two\nlines")
+    assert rules_text(document.tree).splitlines()[3:9] == [
+        "1. If Feature1 ≤ 0.5, then Target is 0 (8 rows, 62% pure)",
+        "2. If Feature1 > 0.5, then Target is 1 (7 rows, 86% pure)",
+        "   Few: two lines",
+        "",
+        "Notes",
+        "- All rows – Everyone",
+    ]
+
+
+@pytest.mark.parametrize("name", forest.NAMES)
+def test_there_is_a_rule_for_each_leaf_with_its_path(name):
+    tree = forest.grown(name)[1].tree
+    paths = list(leaf_paths(tree, Progress()))
+    assert [leaf for leaf, _ in paths] == leaves_in_order(tree).tolist()
+    assert all(path == path_text(tree, leaf) for leaf, path in paths[:: 1 + len(paths) // 10])
+    assert sum(line[:1].isdigit() for line in rules_text(tree).splitlines()) == tree.leaf_count
+
+
+@pytest.mark.skipif(not shutil.which("dot"), reason="needs Graphviz")
+def test_graphviz_draws_the_users_text_as_it_was_written():
+    frame = pd.DataFrame({"<i>&lt;\\G": range(len(forest.AWKWARD)), "y": forest.AWKWARD})
+    tree = start(frame, "y", use=[frame.columns[0]]).grow_all().annotate(0, NOTE).tree
+    graph = json.loads(subprocess.check_output(["dot", "-Tjson"], input=dot_text(tree, {}).encode()))
+    drawn = {part["text"] for node in graph["objects"] for part in node["_ldraw_"] if "text" in part}
+    assert drawn >= {NOTE, "<i>&lt;\\G ?", *(label.replace("\n", " ") for label in forest.AWKWARD)}
+    assert (len(graph["objects"]), len(graph["edges"])) == (len(tree), len(tree) - 1)
+
+
+def test_dot_takes_the_users_colours():
+    assert 'color="#123456"' in dot_text(samples()["xor"].start().grow_all().tree, {1: "#123456"})
+
+
+def test_the_report_keeps_text_as_text():
+    page = Page(forest.grown("awkward")[1].at(5).annotate(1, "<u>name</u>", NOTE))
+    assert not page.tags & {"script", "u", "link", "img", "a"}
+    assert all(text in page.text for text in (NOTE, "<u>name</u>", "<u>work</u>", "</title>*/'y\"", *forest.AWKWARD))
+
+
+def test_the_report_says_which_rows_each_score_is_on():
+    document = forest.grown("weighted")[1]
+    held, trained = (evaluate(document, held_out).figures[0].value for held_out in (True, False))
+    text = Page(document).text
+    assert f"Held-out accuracy{held}" in text and f"Training accuracy{trained}" in text and "75 held-out rows" in text
+    alone = Page(Document.of_tree(document.tree)).text
+    assert "Held-out" not in alone and "Expect worse on new rows" in alone
+    assert "Training RMSE" in Page(forest.grown("regression")[1]).text
+
+
+def test_the_report_says_when_it_leaves_rules_out():
+    assert f"the {report.MOST_RULES:,} largest of 3,000 rules" in Page(forest.grown("deep")[1]).text

@@ -1,0 +1,230 @@
+"""The SQL and the Python, run and compared with the tree row by row."""
+
+import ast
+import sqlite3
+import sys
+from dataclasses import replace
+from decimal import Decimal
+
+import duckdb
+import forest
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+
+from splitlens.core import SplitlensError, grow, read_table, start
+from splitlens.core.exports.python import python_text
+from splitlens.core.exports.sql import sql_text
+from splitlens.core.exports.sql_literals import double
+
+pytestmark = pytest.mark.filterwarnings("ignore::splitlens.core.SplitlensNotice")
+
+
+def in_sqlite(tree, frame, **types):
+    with sqlite3.connect(":memory:") as database:
+        frame.to_sql("t", database, index=False, dtype=types or None)
+        # As deep in a query as anyone is likely to put it.
+        query = f"SELECT * FROM (SELECT * FROM (SELECT COALESCE({sql_text(tree)}, NULL) FROM t))"
+        return [answer for (answer,) in database.execute(query)]
+
+
+def in_duckdb(tree, frame):
+    # Arrow keeps a NaN apart from NULL, so both are met.
+    columns = {name: pa.array(each, from_pandas=each.dtype.kind != "f") for name, each in frame.items()}
+    with duckdb.connect() as database:
+        database.execute("SET TimeZone = 'UTC'")
+        database.register("t", pa.table(columns))
+        return [answer for (answer,) in database.execute(f"SELECT {sql_text(tree)} FROM t").fetchall()]
+
+
+def in_python(tree, frame):
+    exec(python_text(tree).encode(), names := {})
+    return [names["predict"](row) for row in frame.to_dict("records")]
+
+
+def numbered(tree):
+    """The tree with an answer of its own at every leaf, so that no wrong turn can hide."""
+    nodes = tree.nodes.copy()
+    nodes["mean"] = np.arange(len(tree))
+    return replace(tree, nodes=nodes, problem=replace(tree.problem, classes=(), weights=()))
+
+
+def tree_of(x, y, **settings):
+    return grow(pd.DataFrame({"x": x, "y": list(y)}), "y", use=["x"], **settings)
+
+
+def column(values, dtype=None):
+    return pd.DataFrame({"x": pd.Series(values, dtype=dtype)})
+
+
+@pytest.fixture(params=[in_sqlite, in_duckdb, in_python])
+def run(request):
+    return request.param
+
+
+@pytest.mark.parametrize("name", forest.NAMES)
+def test_every_kind_of_tree_predicts_the_same(run, name):
+    frame, document = forest.grown(name)
+    frame = frame[::101] if name == "deep" else frame
+    assert run(document.tree, frame) == document.tree.predict(frame).tolist()
+
+
+@pytest.mark.parametrize("name", ["binary", "multiway"])
+def test_new_rows_with_blanks_and_unseen_categories_reach_the_same_leaves(run, name):
+    tree, random = numbered(forest.grown(name)[1].tree), np.random.default_rng(2)
+    frame = forest.mixed_frame(seed=1, rows=1500).astype({"grade": object, "shop": float, "member": object})
+    for feature, unseen in {"colour": "mauve", "grade": "top", "shop": 99}.items():
+        frame.loc[random.random(len(frame)) < 0.1, feature] = unseen
+    for node in tree.splits:
+        rule, rows = tree.rule(node), random.integers(0, len(frame), 20)
+        if rule.feature == "size":
+            frame.loc[rows, "size"] = rule.threshold
+        elif rule.feature in ("day", "moment"):
+            frame.loc[rows, rule.feature] = pd.Timestamp(round(rule.threshold * 1000), unit="ms")
+    frame = frame.mask(random.random(frame.shape) < 0.1)
+    frame = frame.assign(member=frame["member"].astype("boolean"))
+    assert run(tree, frame) == tree.leaves(frame).tolist()
+
+
+@pytest.mark.parametrize("scale", [1e-300, 1e-9, 1, 1e17, 1e300])
+def test_values_on_a_threshold_and_beside_it(run, scale):
+    values = np.sort(np.random.default_rng(3).normal(0, 1, 60)) * scale
+    tree = numbered(tree_of(np.append(values, np.nextafter(values[-1], np.inf)), "ab" * 30 + "a"))
+    thresholds = tree.nodes["threshold"][tree.splits]
+    frame = column(
+        [*thresholds, *np.nextafter(thresholds, np.inf), *np.nextafter(thresholds, -np.inf), np.inf, -np.inf]
+    )
+    assert run(tree, frame) == tree.leaves(frame).tolist()
+
+
+@pytest.mark.parametrize("engine", [sqlite3, duckdb])
+def test_a_number_is_read_back_exactly(engine):
+    random = np.random.default_rng(4)
+    short = [float(f"{digits}e{power}") for digits, power in random.integers([1, -12], [10**8, 3], (6000, 2))]
+    wide = random.normal(0, 1, 2000) * 10.0 ** random.integers(-320, 308, 2000)
+    database = engine.connect(":memory:")
+    for values in np.split(np.append(short, wide), 16):
+        assert list(database.execute(f"SELECT {', '.join(map(double, values.tolist()))}").fetchone()) == values.tolist()
+
+
+def test_decimal_and_float32_columns():
+    tree = tree_of([0.1, 0.2], "ab")
+    frame = column([Decimal("0.15"), Decimal("0.16"), None])
+    assert in_duckdb(tree, frame) == in_python(tree, frame) == ["a", "b", "a"]
+    frame = column([0.15, 0.14], "float32")
+    assert in_duckdb(tree, frame) == in_python(tree, frame) == tree.predict(frame).tolist() == ["b", "a"]
+
+
+def test_numbers_kept_as_text_with_blanks_as_a_csv_has_them(run):
+    tree = tree_of([1, 2, 30, 40, None], "aabbb")
+    frame = column(["2", "9", " 100 ", "1e1", "", " ", "NA", "?", None], object)
+    assert run(tree, frame) == tree.predict(frame).tolist() == list("aababbbbb")
+
+
+@pytest.mark.parametrize("run", [in_sqlite, in_duckdb])
+def test_sql_gives_null_and_not_a_guess_for_what_it_cannot_read(run):
+    assert run(tree_of([1, 2000], "ab"), column(["1,234", "many", "-", "1234"])) == [None, None, None, "b"]
+    dated = tree_of(pd.to_datetime(["2020-01-01", "2021-01-01"]), "ab")
+    frame = column(["03/04/2021", "2021-01-01 00:00:00+05:00", "2021-01-01 9:00", "2459215.5", "2021-01-01"])
+    assert run(dated, frame) == [None, None, None, None, "b"]
+
+
+def test_python_reads_decorated_numbers_and_names_what_it_cannot():
+    tree, frame = tree_of([1, 2000], "ab"), column(["$1,234.50", "$12", "-"])
+    assert in_python(tree, frame) == tree.predict(frame).tolist()
+    with pytest.raises(ValueError, match="The column 'x' cannot hold 'many'"):
+        in_python(tree, column(["many"]))
+
+
+@pytest.mark.parametrize(
+    "stored",
+    [
+        lambda moments: moments,
+        lambda moments: moments.tz_localize("UTC"),
+        lambda moments: moments.date,
+        lambda moments: moments.strftime("%Y-%m-%d"),
+        lambda moments: moments.strftime("%Y-%m-%d %H:%M"),
+        lambda moments: moments.strftime("%Y-%m-%dT%H:%M:%SZ"),
+        lambda moments: moments.strftime("%Y-%m-%d %H:%M:%S.%f"),
+        lambda moments: moments.as_unit("s").astype("int64"),
+    ],
+)
+def test_dates_as_people_store_them(run, stored):
+    tree = numbered(tree_of(pd.to_datetime(["2020-01-01", "2020-01-03", "2020-01-04", "2020-01-05"]), "abab"))
+    frame = column(stored(pd.date_range("2020-01-01", "2020-01-06", freq="6h")))
+    assert len(set(leaves := tree.leaves(frame).tolist())) == 4
+    assert run(tree, frame) == leaves
+
+
+def test_labels_typed_in_other_ways(run):
+    labels = ["New York", "Écru", ">50K", "Self-emp", "7", "2.5", "other"]
+    tree = numbered(tree_of([*labels, "other", None], "abcdefggh", categories="multiway"))
+    typed = [
+        "new york",
+        " NEW  YORK\t",
+        "écru",
+        "ÉCRU",
+        "E\u0301cru",
+        ">50K.",
+        "self - emp",
+        "7.0",
+        "newyork",
+        "N/A",
+        "",
+    ]
+    frame = column([*labels, *typed], object)
+    assert run(tree, frame) == tree.leaves(frame).tolist()
+
+
+def test_codes_that_differ_only_in_case_and_namibia(run):
+    tree = numbered(tree_of(pd.Categorical(["a", "A", "NA", "EU", "US", "US", None]), "abcdeef", categories="multiway"))
+    frame = column(["a", "A", " A", "NA", "eu", "?", None, "ZZ"], object)
+    assert run(tree, frame) == tree.leaves(frame).tolist()
+
+
+def test_a_tables_own_marks_for_a_blank(run, tmp_path):
+    (tmp_path / "t.csv").write_text("x,y\n1,a\n2,a\n8,b\n9,b\n-999,b\n")
+    tree = grow(read_table(tmp_path / "t.csv", missing=["-999"]), "y")
+    assert run(tree, column([1, -999, -5.0])) == ["a", "b", "a"]
+
+
+@pytest.mark.parametrize("name", ["Telco-Customer-Churn.csv", "Hitters.csv", "penguins.csv"])
+def test_a_csv_as_each_engine_imports_it(shared_tables, name):
+    path = shared_tables / name
+    tree = numbered(grow(read_table(path), max_leaves=60))
+    leaves = tree.leaves(read_table(path)).tolist()
+    assert [
+        leaf for (leaf,) in duckdb.execute(f"SELECT {sql_text(tree)} FROM read_csv(?)", [str(path)]).fetchall()
+    ] == leaves
+    texts = pd.read_csv(path, dtype=str, na_filter=False)
+    assert in_sqlite(tree, texts) == in_python(tree, texts) == leaves
+
+
+def test_a_tree_too_bushy_to_nest(run):
+    frame = pd.DataFrame(np.arange(512)[:, None] >> np.arange(9) & 1, columns=list("abcdefghi"))
+    tree = numbered(grow(frame.assign(y=frame.sum(axis=1) % 2), "y"))
+    assert tree.leaf_count == 512
+    assert run(tree, frame) == tree.leaves(frame).tolist()
+
+
+def test_names_and_notes_stay_comments(run):
+    frame, document = forest.grown("awkward")
+    document = document.at(4)
+    for node in range(len(document.tree)):
+        document = document.annotate(node, "*/ 1 /* **// coding: utf-16", "\rraise SystemExit\n\0\x0c\\")
+    assert run(document.tree, frame) == document.tree.predict(frame).tolist()
+    assert "raise SystemExit" in sql_text(document.tree) and "raise SystemExit" in python_text(document.tree)
+
+
+def test_sql_is_one_case_expression_and_python_needs_no_package():
+    tree = forest.grown("binary")[1].tree
+    words = sql_text(tree).split()
+    assert (words[0], words[-1]) == ("CASE", "END")
+    imports = [node for node in ast.walk(ast.parse(python_text(tree))) if isinstance(node, ast.Import | ast.ImportFrom)]
+    assert {getattr(node, "module", node.names[0].name) for node in imports} <= sys.stdlib_module_names
+
+
+def test_a_nul_in_a_label_is_refused_for_sql():
+    with pytest.raises(SplitlensError, match="NUL"):
+        sql_text(start(pd.DataFrame({"x": [1], "y": pd.Categorical(["a\0b"])}), "y").tree)

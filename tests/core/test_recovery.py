@@ -1,0 +1,93 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from disks import full_disk
+
+from splitlens.core import SplitlensError
+from splitlens.core.progress import Progress
+from splitlens.core.project import Project
+from splitlens.core.recovery import Keeper, lost_work
+from splitlens.core.samples import samples
+
+WINDOW = """
+import pathlib, sys
+from splitlens.core.progress import Progress
+from splitlens.core.project import Project
+from splitlens.core.recovery import Keeper
+from splitlens.core.samples import samples
+keeper = Keeper(pathlib.Path(sys.argv[1]))
+keeper.keep(Project("iris", samples()["iris"].start().annotate(0, "Mine")), Progress())
+print("kept", flush=True)
+input()
+"""
+
+
+@pytest.fixture
+def root(tmp_path):
+    return tmp_path / "recovery"
+
+
+@pytest.fixture
+def keeper(root):
+    keeper = Keeper(root)
+    yield keeper
+    keeper.close()
+
+
+def files(root, ending):
+    return list(root.glob(f"*/*.{ending}"))
+
+
+def test_work_is_offered_only_once_its_process_is_dead(root):
+    with subprocess.Popen([sys.executable, "-c", WINDOW, root], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other:
+        assert other.stdout.readline().strip() == b"kept"
+        assert lost_work(root) == []
+        other.kill()
+    (lost,) = lost_work(root)
+    assert lost_work(root) == []
+    lost.leave()
+    (lost,) = lost_work(root)
+    assert (lost.name, lost.load(Progress()).document.tree.notes[0].name) == ("iris", "Mine")
+    lost.discard()
+    assert not any(root.iterdir())
+
+
+def test_the_table_is_written_once(root, keeper):
+    document = samples()["iris"].start()
+    keeper.keep(Project("iris", document), Progress())
+    (table,) = files(root, "table")
+    os.utime(table, (0, 0))
+    keeper.forget(document.dataset.table)
+    assert not files(root, "work")
+    keeper.keep(Project("iris", document.at(2)), Progress())
+    assert table.stat().st_mtime == 0
+
+    keeper.keep(Project("wine", samples()["wine"].start()), Progress())
+    assert not table.exists() and len(files(root, "table")) == len(files(root, "work")) == 1
+
+
+def test_a_full_disk_leaves_the_earlier_copy(root, keeper):
+    keeper.keep(Project("xor", samples()["xor"].start()), Progress())
+    before = {path: path.read_bytes() for path in root.glob("*/*.*")}
+    with full_disk(5000), pytest.raises(SplitlensError):
+        keeper.keep(Project("wine", samples()["wine"].start()), Progress())
+    assert {path: path.read_bytes() for path in root.glob("*/*.*")} == before
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs modes")
+def test_the_files_are_private_and_go_on_closing(root, keeper):
+    project = Project("iris", samples()["iris"].start())
+    keeper.keep(project, Progress())
+    for path in [root, *root.rglob("*")]:
+        assert path.stat().st_mode & 0o777 == (0o700 if path.is_dir() else 0o600)
+    keeper.close()
+    keeper.keep(project, Progress())
+    assert not any(root.iterdir())
+
+
+def test_a_table_that_a_crash_left_without_work_is_cleared_away(root):
+    (root / "window-1").mkdir(parents=True)
+    (root / "window-1" / "1.table").write_text("rows")
+    assert lost_work(root) == [] and not any(root.iterdir())
