@@ -9,10 +9,12 @@ from splitlens.core.outcome import split_score
 from splitlens.core.problem import Problem
 from splitlens.core.progress import Progress
 from splitlens.core.trees.nodes import SplitKind, Stop
+from splitlens.core.trees.rule import Rule
 from splitlens.core.trees.tree import Tree
 from splitlens.core.trees.words import split_text, stop_text
 
 _PLACES = 4
+_NAMED = 6
 
 
 @dataclass(frozen=True)
@@ -117,6 +119,7 @@ def explain_parting(one: Tree, other: Tree, parting: Parting, names: tuple[str, 
         reasons = [f"{names[side]} has a leaf here. {stop_text(*sides[side])}"]
     else:
         reasons = [f"{names[side]} {_reason(sides, side, scores[side])}" for side in (0, 1)]
+        reasons += _moved_categories(one.rule(left), other.rule(right))
     if scores[0] == scores[1]:
         scores = scores[:1]
     elif scores[0].name == scores[1].name:
@@ -125,6 +128,15 @@ def explain_parting(one: Tree, other: Tree, parting: Parting, names: tuple[str, 
             for each, side in zip(scores, ("left", "right"), strict=True)
         ]
     return Explanation(splits, scores, reasons)
+
+
+def _moved_categories(one: Rule, other: Rule) -> list[str]:
+    """For two groupings of one column, whose long lists may look alike, a sentence on how they differ."""
+    if one.feature != other.feature or not len(one.groups) == len(other.groups) == 2:
+        return []
+    moved = min((sorted(set(one.groups[0]) ^ set(group)) for group in other.groups), key=len)
+    more = f" and {len(moved) - _NAMED:,} more" * (len(moved) > _NAMED)
+    return [f"The groups differ in where they put {', '.join(moved[:_NAMED]) or 'the blanks'}{more}."]
 
 
 def _branch_rows(tree: Tree, node: int) -> str:

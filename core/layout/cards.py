@@ -11,7 +11,7 @@ from splitlens.core.trees import words
 from splitlens.core.trees.tree import Note, Tree
 
 _LISTED = 24
-_LINE = 400
+_LABEL, _LINE = 56, 400
 
 
 @dataclass
@@ -27,7 +27,8 @@ class Card:
     counts: list[int] = field(default_factory=list)
     held_counts: list[int] = field(default_factory=list)
     #: For regression, the lines that stand in place of counts.
-    lines: list[str] = field(default_factory=list)
+    variance: str = ""
+    held_error: str = ""
     name: str = ""
     tags: list[str] = field(default_factory=list)
     #: What unfolding would show.
@@ -52,8 +53,11 @@ def card_at(diagram: Diagram, position: int) -> Card:
     else:
         share = float(facts.probabilities[position].max())
         card.aside = "pure" if share == 1 else words.share_text(share)
+        if len(card.title) <= 3 or not any(map(str.isalpha, card.title)):
+            # "1" or "No" alone would not say what is predicted.
+            card.title = f"{problem.target} = {card.title}"
     if place.parent >= 0 and not place.bundle:
-        card.label = words.branch_condition(source, members[0]).label
+        card.label = _branch_label(words.branch_condition(source, members[0]))
     if place.folded and not place.tried:
         card.hidden = count_text(int(diagram.hidden_leaves[position]), "leaf", "leaves")
     note = Note() if place.tried else diagram.tree.notes.get(place.node, Note())
@@ -63,7 +67,7 @@ def card_at(diagram: Diagram, position: int) -> Card:
     if card.rows and problem.regression:
         spread = ("SD", score_text(facts.impurity[position] ** 0.5))
         card.measure = spread if card.aside else ("Mean", words.prediction_text(facts, position))
-        card.lines = [f"Variance {impurity}"]
+        card.variance = f"Variance {impurity}"
     elif card.rows:
         card.measure = (problem.criterion.impurity_title, impurity)
     if tally := _tally(diagram, position):
@@ -71,8 +75,17 @@ def card_at(diagram: Diagram, position: int) -> Card:
         if problem.regression and card.rows:
             rows = int(tally.rows[members].sum())
             error = f", RMSE {score_text((tally.errors[members].sum() / rows) ** 0.5)}" if rows else ""
-            card.lines.append(f"{rows:,} held{error}")
+            card.held_error = f"{rows:,} held{error}"
     return card
+
+
+def _branch_label(condition: words.Condition) -> str:
+    """A list too long for a label begins with what its hidden end would have told."""
+    label, names = condition.label, condition.categories or ()
+    if len(label) <= _LABEL or label.count(", ") < 3 or len(names) < 4:
+        return label
+    blanks = "missing or " * (condition.missing and condition.saw_blanks)
+    return f"{blanks}one of {len(names):,}: {', '.join(names[:_LISTED])}{', …' * (len(names) > _LISTED)}"
 
 
 def split_tags(tree: Tree, node: int) -> list[str]:

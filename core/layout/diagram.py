@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from splitlens.core.criteria import Floats
 from splitlens.core.layout.folding import Folding
 from splitlens.core.layout.tidy import tidy_columns
 from splitlens.core.tally import Tally
@@ -23,7 +24,9 @@ class Preview:
 class Diagram:
     """Every array has an entry for each of `places`, and a *position* is an index into them."""
 
-    def __init__(self, tree: Tree, folding: Folding, held_out: Tally | None = None, preview: Preview | None = None) -> None:
+    def __init__(
+        self, tree: Tree, folding: Folding, held_out: Tally | None = None, preview: Preview | None = None
+    ) -> None:
         self.tree, self.held_out, self.preview = tree, held_out, preview
         self.places = places = folding.places(tree, (preview.node, preview.stump) if preview else None)
         self.keys = [place.key for place in places]
@@ -74,6 +77,12 @@ class Diagram:
             owners = owners[owners]
         leaves = np.bincount(owners[self.tree.is_leaf], minlength=len(owners))
         return leaves[[place.node for place in self.places]]
+
+    @cached_property
+    def elbow_room(self) -> Floats:
+        """How many columns away each card's nearest neighbour on its level is."""
+        gaps = np.where(np.diff(self.levels), np.inf, np.diff(self.columns))
+        return np.minimum(np.append(gaps, np.inf), np.append(np.inf, gaps))
 
     @cached_property
     def ribbon_starts(self) -> Ids:

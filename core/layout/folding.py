@@ -9,11 +9,11 @@ from splitlens.core.trees.tree import Tree
 
 #: A tree with no more cards than this shows whole. A larger one folds to an overview.
 WHOLE = 45
-_OVERVIEW_CARDS, _OVERVIEW_LEVELS = 23, 5
+_OVERVIEW_CARDS, _OVERVIEW_LEVELS = 23, 4
 #: The most cards that unfolding gives, and the most levels that show at once.
 MOST_CARDS, MOST_LEVELS = 600, 60
-#: Past so many branches, a split's smallest share one card.
-BRANCHES = 12
+#: A wide split shows so many of its largest branches, and the rest share one card.
+BRANCHES = 9
 #: How many splits stay open only because the user has been beneath them.
 _REMEMBERED = MOST_LEVELS + 1
 
@@ -75,9 +75,9 @@ def _earliest_splits(tree: Tree, top: int, cards: int, levels: int, branches: in
 
 
 def _largest(tree: Tree, node: int, count: int) -> list[int]:
-    """A split's `count` largest branches; or all, where a bundle would hold only one."""
+    """A split's `count` largest branches; or all, where a bundle would save little."""
     children = tree.children(node)
-    if len(children) <= count + 1:
+    if len(children) <= count + 3:
         return list(range(len(children)))
     return sorted(np.argsort(-tree.nodes["rows"][children.start : children.stop], kind="stable")[:count].tolist())
 

@@ -1,6 +1,6 @@
 """The view of the open tree: it follows the store, and carries the buttons, the search and the way back."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -21,6 +21,21 @@ from splitlens.gui.widgets.live import Live
 _LIVE_HELD_OUT = 50_000
 
 
+class _Bars(QWidget):
+    """What lies along the bottom of the view, which keeps the selected card clear of it."""
+
+    def __init__(self, view: TreeView) -> None:
+        super().__init__(view)
+        self._view = view
+        self.setAutoFillBackground(True)
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self._view.keep_foot_free(self.sizeHint().height())
+        return super().event(event)
+
+
 class Canvas(TreeView):
     def __init__(self, store: Store, commands: Commands) -> None:
         super().__init__()
@@ -36,10 +51,11 @@ class Canvas(TreeView):
         self.corner_width = buttons.sizeHint().width()
         self._way = ElidedLabel(role="muted")
         back = commands.button("view.whole", "← Whole tree", "link")
-        self._focus_bar = frame("popup", row(back, self._way, margins=(4, 2, 8, 2)))
+        self._focus_bar = frame("", row(back, self._way, STRETCH, margins=(8, 4, 12, 4)))
         self._focus_bar.setObjectName("focus")
-        rows = (row(STRETCH, buttons), row(STRETCH, self.search), STRETCH, row(self._focus_bar, STRETCH, 160))
-        self.setLayout(column(*rows, margins=(12, 10, 12, 10)))
+        self._bars = _Bars(self)
+        self._bars.setLayout(column(self._focus_bar, self.search, spacing=0))
+        self.setLayout(column(row(STRETCH, buttons, margins=(12, 10, 12, 0)), STRETCH, self._bars, spacing=0))
         self._focus_bar.hide()
 
         selection = store.selection
@@ -72,10 +88,12 @@ class Canvas(TreeView):
         store, selection = self._store, self._store.selection
         if not (document := store.document):
             return
-        holds_out = bool(document.dataset and len(document.dataset.held_out))
+        holds_out = bool((document.dataset or document.trial) and len(document.scored.held_out))
         flags = {} if document.next_leaf is None else {document.next_leaf: "next"}
         preview = self._preview(document)
-        self.show_scene(Scene(document.tree, selection.node, store.held_out, holds_out, preview, selection.trace, flags))
+        self.show_scene(
+            Scene(document.tree, selection.node, store.held_out, holds_out, preview, selection.trace, flags)
+        )
 
     def _preview(self, document: Document) -> Preview | None:
         selection, tally = self._store.selection, self._store.held_out

@@ -1,7 +1,7 @@
 """What is drawn inside and around one card. A smaller card drops lines; its text stays readable."""
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter
 
 from splitlens.core.formatting import count_text
 from splitlens.core.layout.cards import Card
@@ -9,7 +9,7 @@ from splitlens.gui.canvas.ink import Face, Ink
 from splitlens.gui.theme import theme
 
 #: The least zoom at which a card shows its counts, its impurity, and its title.
-COUNTS_ZOOM, MEASURE_ZOOM, TITLE_ZOOM = 0.64, 0.48, 0.28
+COUNTS_ZOOM, MEASURE_ZOOM, TITLE_ZOOM = 0.64, 0.42, 0.28
 
 
 def paint_face(
@@ -33,8 +33,8 @@ def paint_face(
             _bar(painter, ink, card, row.adjusted(0, spare, 0, -spare), value)
         elif value is None:
             _counts(painter, ink, card, row, face, line == "held")
-        elif text := "".join(card.lines[line == "held" :][:1]):
-            colour = ink.colours.muted if line == "held" else ink.colours.text
+        else:
+            text, colour = (card.held_error, ink.colours.muted) if line == "held" else (card.variance, ink.colours.text)
             ink.write(painter, face, row.left(), row.center().y(), face.elided(text, int(row.width())), colour)
 
 
@@ -50,7 +50,9 @@ def _title(painter: QPainter, ink: Ink, card: Card, row: QRectF, zoom: float) ->
 
 def _measure(painter: QPainter, ink: Ink, card: Card, row: QRectF, face: Face) -> None:
     named, rows, bare = " ".join(card.measure), count_text(card.rows, "row"), f"{card.rows:,}"
-    for left, right in ((named, rows), (named, bare), (card.measure[1], rows), ("", rows), ("", bare)):
+    # Without its name an impurity is still plain to see, but a mean could be taken for a spread.
+    unnamed = card.measure[1] * bool(card.counts)
+    for left, right in ((named, rows), (named, bare), (unnamed, rows), (unnamed, bare), ("", rows), ("", bare)):
         if face.width(left) + face.width(right) + 5 <= row.width():
             ink.write(painter, face, row.left(), row.center().y(), left, ink.colours.text)
             ink.write(painter, face, row.right() - face.width(right), row.center().y(), right, ink.colours.muted)
@@ -103,9 +105,10 @@ def paint_tags(painter: QPainter, ink: Ink, card: Card, area: QRectF, zoom: floa
     face, right, left = ink.face(10 * zoom), area.right() - 5 * zoom, area.left() + 5 * zoom
     height = face.pixels + 3
     top = area.top() - height + min(7 * zoom - 1, height / 2)
+    kept_free = min(face.width(card.name) + 12, area.width() / 2) if card.name else -5 * zoom
     for tag in filter(None, (flag, *card.tags)):
         width = face.width(tag) + 10
-        if right - width >= area.left():
+        if right - width >= left + kept_free or tag == flag:
             ink.pill(painter, QRectF(right - width, top, width, height), face, [tag], tag in (flag, "by hand"))
             right -= width + 2
     if card.name and (name := face.elided(card.name, int(right - left - 10))):
@@ -124,16 +127,3 @@ def paint_label(painter: QPainter, ink: Ink, text: str, area: QRectF, zoom: floa
     width = max(map(face.width, lines)) + 2 * padding
     height = len(lines) * (face.pixels + 2) + max(10 * zoom - 3, 0)
     ink.pill(painter, QRectF(area.center().x() - width / 2, area.top() - height, width, height), face, lines, lit)
-
-
-def ribbon(start: float, top: float, end: float, bottom: float, width: float) -> QPainterPath:
-    """A band whose left edge curves from (start, top) to (end, bottom)."""
-    middle, path = (top + bottom) / 2, QPainterPath()
-    path.setFillRule(Qt.FillRule.WindingFill)
-    path.moveTo(start, top)
-    path.cubicTo(start, middle, end, middle, end, bottom)
-    if width:
-        path.lineTo(end + width, bottom)
-        path.cubicTo(end + width, middle, start + width, middle, start + width, top)
-        path.closeSubpath()
-    return path

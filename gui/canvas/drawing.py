@@ -10,18 +10,21 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from splitlens.core.criteria import Floats
 from splitlens.core.layout.cards import Card, card_at
 from splitlens.core.layout.diagram import Diagram
-from splitlens.gui.canvas.card_face import TITLE_ZOOM, paint_face, paint_label, paint_tags, ribbon
+from splitlens.gui.canvas.card_face import TITLE_ZOOM, paint_face, paint_label, paint_tags
 from splitlens.gui.canvas.ink import Ink
+from splitlens.gui.canvas.ribbon import Ribbon
 from splitlens.gui.theme import theme
 
 CARD_WIDTH = 184
 _HEIGHT, _HELD_OUT_LINE = 88, 18
-_GAP_ACROSS, _GAP_DOWN = 18, 84
+_GAP_ACROSS, _GAP_DOWN = 18, 80
 #: The width of all the top card's rows.
 _RIBBON = 112
 #: Below this zoom, cards are blocks and branches are lines.
 _SKETCH_ZOOM = 0.2
 _LABEL_ZOOM = 0.36
+#: In columns.
+_WIDEST_LABEL = 1.6
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,7 @@ class Pose:
     x: Floats
     y: Floats
     zoom: float
+    card_width: float
     opacity: Floats
 
     def towards(self, other: "Pose", part: float) -> "Pose":
@@ -49,6 +53,7 @@ class Pose:
             self.x + part * (other.x - self.x),
             self.y + part * (other.y - self.y),
             self.zoom + part * (other.zoom - self.zoom),
+            self.card_width + part * (other.card_width - self.card_width),
             self.opacity + part * (other.opacity - self.opacity),
         )
 
@@ -75,22 +80,22 @@ class Drawing:
 
     def pose(self, zoom: float, origin: QPointF) -> Pose:
         opacity = np.array([0.3 if place.stale else 1.0 for place in self.diagram.places])
-        return Pose(self.x * zoom + origin.x(), self.y * zoom + origin.y(), zoom, opacity)
+        return Pose(self.x * zoom + origin.x(), self.y * zoom + origin.y(), zoom, self.width * zoom, opacity)
 
     def rectangle(self, pose: Pose, position: int) -> QRectF:
-        width, height = round(self.width * pose.zoom), round(self.height * pose.zoom)
+        width, height = round(pose.card_width), round(self.height * pose.zoom)
         return QRectF(round(pose.x[position] - width / 2) + 0.5, round(pose.y[position]) + 0.5, width, height)
 
     def card_under(self, pose: Pose, point: QPointF) -> int | None:
         """The card at a point, counting its branch's label and its fold handle as part of it."""
         below, zoom = point.y() - pose.y, pose.zoom
-        across = np.abs(pose.x - point.x()) / (self.width * zoom)
+        across = np.abs(pose.x - point.x()) / pose.card_width
         body = (below >= 0) & (below <= self.height * zoom) & (across <= 0.5)
         found = np.flatnonzero(body | ((below >= -32 * zoom) & (below <= (self.height + 16) * zoom) & (across <= 0.25)))
         return int(found[0]) if len(found) else None
 
     def paint(self, painter: QPainter, ink: Ink, pose: Pose, area: QRectF, marks: Marks) -> None:
-        parents, reach = self.diagram.parents, self.width * pose.zoom / 2 + 10
+        parents, reach = self.diagram.parents, pose.card_width * _WIDEST_LABEL / 2 + 20
         x, y, tall = pose.x, pose.y, (self.height + 16) * pose.zoom
         beside = (np.maximum(x, x[parents]) > area.left() - reach) & (np.minimum(x, x[parents]) < area.right() + reach)
         branches = np.flatnonzero(beside & (y > area.top()) & (y[parents] < area.bottom()))
@@ -122,7 +127,7 @@ class Drawing:
         self, painter: QPainter, ink: Ink, pose: Pose, branches: list[int], cards: list[int], marks: Marks
     ) -> None:
         x, y, parents = pose.x.tolist(), pose.y.tolist(), self.diagram.parents.tolist()
-        width, height = max(self.width * pose.zoom, 2), max(self.height * pose.zoom, 2)
+        width, height = max(0.8 * pose.card_width, 1.5), max(self.height * pose.zoom, 2)
         for chosen, colour in ((branches, ink.colours.faint), (marks.traced, ink.colours.accent)):
             painter.setPen(QPen(ink.colour(colour), 0))
             painter.drawLines([QLineF(x[parents[at]], y[parents[at]] + height, x[at], y[at]) for at in chosen if at])
@@ -137,29 +142,25 @@ class Drawing:
         diagram, facts, parent = self.diagram, self.diagram.facts, self.diagram.parents[position]
         scale = _RIBBON * pose.zoom / max(int(facts.rows[0]), 1)
         width = float(facts.rows[position] * scale)
-        start = float(pose.x[parent] + diagram.ribbon_starts[position] * scale)
-        end = float(pose.x[position]) - width / 2
+        start = float(pose.x[parent] + diagram.ribbon_starts[position] * scale) + width / 2
         top, bottom = float(pose.y[parent]) + self.height * pose.zoom, float(pose.y[position]) + 1
         if bottom <= top:
             return
-        main = ink.washed(self._colour(ink, position), 0.55) if width else ink.colour(ink.colours.faint)
-        if width < 3:
-            # A thin ribbon would vanish where it runs sideways.
-            painter.strokePath(ribbon(start + width / 2, top, end + width / 2, bottom, 0), QPen(main, 0))
-        parts = [(width, main)]
-        if width >= 2 and not facts.problem.regression:
-            counts = enumerate(facts.counts[position].tolist())
-            parts = [(count * scale, ink.washed(ink.class_colour(each), 0.55)) for each, count in counts if count]
-        passed = waiting = 0.0
-        for number, (part, colour) in enumerate(parts, 1):
-            waiting += part
-            # Slivers too thin to see join the next class's band.
-            if waiting >= 0.5 or (number == len(parts) and width >= 1):
-                painter.fillPath(ribbon(start + passed, top, end + passed, bottom, waiting), colour)
-                passed, waiting = passed + waiting, 0.0
+        ribbon = Ribbon(start, top, float(pose.x[position]), bottom, width)
+        if width < 1.5:
+            colour = ink.washed(self._colour(ink, position)) if width else ink.colour(ink.colours.faint)
+            painter.strokePath(ribbon.line(), QPen(colour, 0))
+        elif facts.problem.regression:
+            painter.fillPath(ribbon.band(-width / 2, width / 2), ink.washed(self._colour(ink, position)))
+        else:
+            counts = facts.counts[position]
+            # Classes too thin to see leave their room to the others.
+            seen = np.flatnonzero(counts >= min(0.4 / scale, counts.max()))
+            edges = [-width / 2, *(width * (np.cumsum(counts[seen]) / counts[seen].sum() - 0.5)).tolist()]
+            for each, left, right in zip(seen.tolist(), edges, edges[1:], strict=False):
+                painter.fillPath(ribbon.band(left, right), ink.washed(ink.class_colour(each)))
         if traced:
-            line = ribbon(start + width / 2, top, end + width / 2, bottom, 0)
-            painter.strokePath(line, QPen(ink.colour(ink.colours.accent), 2.5))
+            painter.strokePath(ribbon.line(), QPen(ink.colour(ink.colours.accent), 2.5))
 
     def _card(self, painter: QPainter, ink: Ink, pose: Pose, position: int, marks: Marks) -> None:
         card, place, zoom = self.card(position), self.diagram.places[position], pose.zoom
@@ -183,14 +184,15 @@ class Drawing:
         tagged = bool(flag or (zoom >= _LABEL_ZOOM and (card.tags or card.name)))
         if card.label and zoom >= _LABEL_ZOOM:
             stand = area.translated(0, -max(8 * zoom, 11 if tagged else 0))
-            room = (self.width + _GAP_ACROSS - 6) * zoom
+            columns = min(float(self.diagram.elbow_room[position]), _WIDEST_LABEL)
+            room = columns * (pose.card_width + _GAP_ACROSS * zoom) - 6 * zoom
             paint_label(painter, ink, card.label, stand, zoom, room, traced or place.tried)
         if tagged:
             paint_tags(painter, ink, card, area, zoom, flag)
         foldable = position == marks.hovered and len(self.diagram.family(position)) > 1
         if handle := f"+ {card.hidden}" if card.hidden else "fold" * foldable:
             face = ink.face(11 * zoom)
-            handle = handle if face.width(handle) + 8 <= area.width() else "+"
+            handle = handle if face.width(handle) + 8 <= area.width() else handle.rpartition(" ")[0]
             width = face.width(handle) + 14 * zoom + 2
             pill = QRectF(area.center().x() - width / 2, area.bottom() - 1, width, face.pixels + 6 * zoom)
             ink.pill(painter, pill, face, [handle], position == marks.hovered)

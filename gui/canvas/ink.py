@@ -44,9 +44,10 @@ class Ink:
             self._faces[key] = Face(*key)
         return self._faces[key]
 
-    def washed(self, colour: QColor, strength: float) -> QColor:
+    def washed(self, colour: QColor) -> QColor:
         """`colour` as it would look if it were partly transparent on the canvas."""
         under = self.colour(self.colours.canvas)
+        strength = 0.55 if under.lightness() > 128 else 0.72
         pairs = ((colour.red(), under.red()), (colour.green(), under.green()), (colour.blue(), under.blue()))
         red, green, blue = (round(low + strength * (high - low)) for high, low in pairs)
         return QColor(red, green, blue)

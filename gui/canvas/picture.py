@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter
 
 from splitlens.core.layout.cards import card_at
 from splitlens.core.layout.diagram import Diagram
-from splitlens.core.layout.folding import Folding
+from splitlens.core.layout.folding import MOST_LEVELS, Folding
 from splitlens.core.tally import Tally
 from splitlens.core.trees.tree import Tree
 from splitlens.gui.canvas.drawing import CARD_WIDTH, Drawing, Marks
@@ -26,9 +26,8 @@ def tree_picture(tree: Tree, kind: str, held_out: Tally | None = None) -> bytes:
     drawing = Drawing(diagram, _card_width(diagram, ink))
     bounds, caption = drawing.bounds(), ""
     if len(diagram.positions) < len(tree):
-        caption = (
-            f"Folded to {len(diagram.positions):,} of {len(tree):,} nodes. A picture holds {PICTURE_CARDS} at most."
-        )
+        limit = f"{PICTURE_CARDS} cards and {MOST_LEVELS} levels"
+        caption = f"Folded to {len(diagram.positions):,} of {len(tree):,} nodes: a picture holds {limit}."
     width = max(bounds.width(), _NARROWEST)
     legend = Legend(drawing, ink, width, 20)
     top = _MARGIN + legend.area.height() + 22 * bool(caption) + 12
@@ -50,5 +49,5 @@ def _card_width(diagram: Diagram, ink: Ink) -> float:
     bold, face = ink.face(13, True), ink.face(12)
     cards = [card_at(diagram, position) for position in range(len(diagram))]
     titles = max(bold.width(card.title) + face.width(card.aside) + 28 for card in cards)
-    lines = max(face.width(line) + 24 for card in cards for line in (card.label, *card.lines))
+    lines = max(face.width(line) + 24 for card in cards for line in (card.label, card.variance, card.held_error))
     return min(max(CARD_WIDTH, titles, lines), _WIDEST_CARD)

@@ -16,7 +16,6 @@ class SearchBar(QFrame):
 
     def __init__(self, store: Store, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setProperty("role", "popup")
         self._store = store
         self._found: list[int] = []
         self._at = -1
@@ -34,7 +33,7 @@ class SearchBar(QFrame):
             button("Next", lambda: self.advance(1), "link", "Next match (Enter)"),
             button("Close", self.dismiss, "link", "Close (Escape)"),
         )
-        self.setLayout(row(self._field, self._count, *buttons, spacing=2, margins=(6, 6, 6, 6)))
+        self.setLayout(row(self._field, self._count, *buttons, spacing=2, margins=(12, 5, 12, 5)))
         self.hide()
         Live(self, self._search, store.changed)
 

@@ -12,13 +12,15 @@ from splitlens.core.layout.diagram import Diagram, Preview
 from splitlens.core.layout.folding import Folding
 from splitlens.core.tally import Tally
 from splitlens.core.trees.tree import Tree
+from splitlens.gui.canvas.camera import fitting_zoom
 from splitlens.gui.canvas.card_face import COUNTS_ZOOM
-from splitlens.gui.canvas.drawing import Drawing, Marks
+from splitlens.gui.canvas.drawing import CARD_WIDTH, Drawing, Marks
 from splitlens.gui.canvas.viewport import Viewport
 from splitlens.gui.widgets.basics import tooltip
 
 #: The least zoom that the view takes by itself to show a whole tree.
 _OVERVIEW_ZOOM = 0.42
+_MOST_STRETCH = 1.35
 _PAN = 120
 _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 
@@ -99,6 +101,7 @@ class TreeView(Viewport):
             place = self.drawing.diagram.places[self.marks.selected]
             if not self.scene.tree.is_leaf[place.node]:
                 self._folding.set_open(place, place.folded)
+                self._folding.reveal(self.scene.tree, place.node, children=place.folded)
                 self._arrange(place.node, True)
 
     def unfold_all(self) -> bool:
@@ -137,10 +140,19 @@ class TreeView(Viewport):
         wanted = [] if node not in diagram.positions else [diagram.positions[node]]
         if wanted and children:
             wanted = diagram.family(wanted[0])
-        self.present(Drawing(diagram, held=scene.holds_out), marks, wanted, least_zoom)
+        self.present(self._sized(diagram, scene.holds_out, least_zoom), marks, wanted, least_zoom)
         if marks.selected is not None and not scene.preview:
             self.setAccessibleDescription(card_description(diagram, marks.selected))
         self.rearranged.emit()
+
+    def _sized(self, diagram: Diagram, held: bool, least_zoom: float | None) -> Drawing:
+        """Where it is the height that makes the cards small, the spare width goes to their text."""
+        if self.drawing and (least_zoom is None or not self.following):
+            return Drawing(diagram, self.drawing.width, held)
+        bounds = Drawing(diagram, held=held).bounds()
+        zoom = max(fitting_zoom(bounds, self.room), least_zoom or 0)
+        stretch = min(self.room.width() / (bounds.width() * zoom), 1 / zoom, _MOST_STRETCH)
+        return Drawing(diagram, CARD_WIDTH * max(stretch, 1), held)
 
     # The mouse
 

@@ -19,8 +19,9 @@ class Verdict(QFrame):
         self._heading, self._reasons = ElidedLabel(role="heading"), label(wrap=True)
         self._go = button("Go there", self.sought.emit, "link", "Select the node where the trees part")
         self._go.setObjectName("compare.go")
-        self._table, grid = QFrame(), QGridLayout(horizontalSpacing=22, verticalSpacing=6)
+        self._table, grid = QFrame(), QGridLayout()
         self._table.setLayout(grid)
+        grid.setHorizontalSpacing(22)
         grid.setContentsMargins(0, 0, 0, 0)
         self._cells = [[ElidedLabel() for _ in range(4)] for _ in range(3)]
         for line, cells in enumerate(self._cells):

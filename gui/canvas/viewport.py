@@ -28,6 +28,8 @@ class Viewport(QWidget):
         self.following = True
         #: The width at the top right that the legend leaves to buttons.
         self.corner_width = 0
+        #: The height at the bottom that bars cover.
+        self._foot = 0
         self._least_zoom = 0.0
         self._ink = Ink(theme.colours)
         self._legend: Legend | None = None
@@ -44,7 +46,7 @@ class Viewport(QWidget):
     def room(self) -> QRectF:
         """The part of the widget that the legend and the buttons leave free."""
         top = max(_LEGEND_CORNER.y() + (self._legend.area.height() if self._legend else 0) + 4, 44)
-        return QRectF(self.rect()).adjusted(_MARGIN, top, -_MARGIN, -6)
+        return QRectF(self.rect()).adjusted(_MARGIN, top, -_MARGIN, -6 - self._foot)
 
     @property
     def legend_text(self) -> str:
@@ -113,8 +115,16 @@ class Viewport(QWidget):
                 self.drawing.paint(painter, self._ink, self.pose(self.drawing), QRectF(event.rect()), self.marks)
                 self._legend.paint(painter, _LEGEND_CORNER)
 
+    def keep_foot_free(self, height: int) -> None:
+        if height != self._foot:
+            self._foot = height
+            self._refit()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()
+        self._refit()
+
+    def _refit(self) -> None:
         if self.drawing and self.following:
             selected = [] if self.marks.selected is None else [self.marks.selected]
             self._look(self._including(self.drawing, self._framed(self.drawing, self.camera), selected))
@@ -176,7 +186,7 @@ class Viewport(QWidget):
             10,
             self.width() - size.width() - 10,
             room.top() + 8,
-            self.height() - size.height() - 10,
+            room.bottom() - size.height() - 4,
         )
         corners = [QPointF(x, y) for y in (top, bottom) for x in (right, left)]
         present = [corner for corner in corners if corner.toPoint() == self._minimap.pos()]
@@ -185,7 +195,7 @@ class Viewport(QWidget):
         pose = drawing.pose(self.camera.zoom, self.camera.origin)
 
         def hidden(corner: QPointF) -> int:
-            across = np.abs(pose.x - corner.x() - size.width() / 2) < (size.width() + drawing.width * pose.zoom) / 2
+            across = np.abs(pose.x - corner.x() - size.width() / 2) < (size.width() + pose.card_width) / 2
             down = (pose.y - 30 * pose.zoom < corner.y() + size.height()) & (
                 pose.y + drawing.height * pose.zoom > corner.y()
             )
@@ -230,4 +240,4 @@ def _drift(old: Drawing, new: Drawing, position: int) -> QPointF:
 def _carried(old: Drawing, pose: Pose, new: Drawing) -> Pose:
     """Where the new drawing's cards start from."""
     sources, kept = _earlier_positions(old, new)
-    return Pose(pose.x[sources], pose.y[sources], pose.zoom, pose.opacity[sources] * kept)
+    return Pose(pose.x[sources], pose.y[sources], pose.zoom, pose.card_width, pose.opacity[sources] * kept)

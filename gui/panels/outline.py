@@ -8,12 +8,13 @@ from PySide6.QtWidgets import QHeaderView, QTreeView, QWidget
 
 from splitlens.core.formatting import score_text
 from splitlens.core.layout.cards import split_tags
+from splitlens.core.tally import Tally
 from splitlens.core.trees.tree import Tree
 from splitlens.core.trees.words import branch_condition, prediction_text
 from splitlens.gui.commands import Commands
 from splitlens.gui.store import Store
 from splitlens.gui.theme import theme
-from splitlens.gui.widgets.basics import STRETCH, ElidedLabel, column, row, tooltip
+from splitlens.gui.widgets.basics import STRETCH, ElidedLabel, button, column, row, tooltip
 from splitlens.gui.widgets.live import Live
 
 Index = QModelIndex | QPersistentModelIndex
@@ -22,8 +23,10 @@ _RULE, _ROWS, _IMPURITY, _PREDICTION, _COUNTS = range(5)
 #: Deeper than this, indenting would push the rules out of sight, so the list starts further down the tree.
 _LEVELS = 16
 #: How many of the earliest splits start open, and how many of those the user opened stay so after a change.
-_OPEN_SPLITS, _KEPT_OPEN = 30, 100
+_OPEN_SPLITS, _KEPT_OPEN = 12, 100
 _WIDEST_OPEN = 100
+_CACHED_CELLS, _LONGEST = 2_000, 1_000
+_SPLIT_PHRASES = {"by hand": "split by hand", "tie": "split on a tie", "heuristic": "split by a heuristic"}
 
 
 class OutlineModel(QAbstractItemModel):
@@ -33,15 +36,18 @@ class OutlineModel(QAbstractItemModel):
         super().__init__(parent)
         self.tree: Tree | None = None
         self.top = 0
-        self._held_rows: Any = None
+        self._held_out: Tally | None = None
+        self._cells: dict[tuple[int, int], dict[int, Any]] = {}
 
     def show_tree(self, tree: Tree, top: int) -> None:
         self.beginResetModel()
-        self.tree, self.top, self._held_rows = tree, top, None
+        self.tree, self.top = tree, top
+        self.show_held_out(None)
         self.endResetModel()
 
-    def show_held_out(self, rows: Any) -> None:
-        self._held_rows = rows
+    def show_held_out(self, tally: Tally | None) -> None:
+        self._held_out = tally
+        self._cells.clear()
 
     def index_of(self, node: int) -> QModelIndex:
         return self.createIndex(self.tree.branch(node) if self.tree and node != self.top else 0, 0, node)
@@ -75,29 +81,34 @@ class OutlineModel(QAbstractItemModel):
         return ("Rule", "Rows", problem.criterion.impurity_title, predicts, "Counts")[section]
 
     def data(self, index: Index, role: int = 0) -> Any:
-        if not (tree := self.tree) or not index.isValid():
+        if not self.tree or not index.isValid():
             return None
-        node, part = index.internalId(), index.column()
-        if role == Qt.ItemDataRole.DisplayRole:
-            return self._text(tree, node, part)
-        if role == Qt.ItemDataRole.ToolTipRole:
-            return tooltip(self._text(tree, node, part)[:2000])
-        if role == Qt.ItemDataRole.TextAlignmentRole:
-            return _alignment(part)
-        if role == Qt.ItemDataRole.DecorationRole and part == _PREDICTION and not tree.problem.regression:
-            return theme.class_colour(int(_alone(tree, node).prediction[0]))
-        if role == Qt.ItemDataRole.FontRole and part == _PREDICTION and tree.is_leaf[node]:
-            return theme.font(bold=True)
-        return None
+        cell = index.internalId(), index.column()
+        if cell not in self._cells:
+            if len(self._cells) > _CACHED_CELLS:
+                self._cells.clear()
+            self._cells[cell] = self._roles(self.tree, *cell)
+        return self._cells[cell].get(role)
+
+    def _roles(self, tree: Tree, node: int, part: int) -> dict[int, Any]:
+        role, text = Qt.ItemDataRole, self._text(tree, node, part)[:_LONGEST]
+        text += "…" * (len(text) == _LONGEST)
+        roles: dict[int, Any] = {role.DisplayRole: text, role.ToolTipRole: tooltip(text)}
+        roles[role.TextAlignmentRole] = _alignment(part)
+        if part == _PREDICTION and not tree.problem.regression:
+            roles[role.DecorationRole] = theme.class_colour(int(_alone(tree, node).prediction[0]))
+        if part == _PREDICTION and tree.is_leaf[node]:
+            roles[role.FontRole] = theme.font(bold=True)
+        return roles
 
     def _text(self, tree: Tree, node: int, part: int) -> str:
         if part == _RULE:
             name = tree.notes[node].name if node in tree.notes else ""
-            tags = [f"split {tag}" if tag == "by hand" else tag for tag in split_tags(tree, node)]
+            tags = [_SPLIT_PHRASES[tag] for tag in split_tags(tree, node)]
             rule = str(branch_condition(tree, node)) if node else "All rows"
             return " ".join(" · ".join(filter(None, (rule, name, *tags))).split())
         if part == _ROWS:
-            held = f" + {self._held_rows[node]:,} held" if self._held_rows is not None else ""
+            held = f" + {self._held_out.rows[node]:,} held" if self._held_out else ""
             return f"{tree.nodes['rows'][node]:,}{held}"
         if part == _IMPURITY:
             return score_text(_alone(tree, node).impurity[0])
@@ -139,15 +150,15 @@ class Outline(QWidget):
         view.setModel(self._model)
         view.header().setStretchLastSection(False)
         view.header().setSectionResizeMode(_RULE, QHeaderView.ResizeMode.Stretch)
-        for part, width in ((_ROWS, 80), (_IMPURITY, 90), (_PREDICTION, 130), (_COUNTS, 260)):
+        for part, width in ((_ROWS, 80), (_IMPURITY, 90), (_PREDICTION, 120), (_COUNTS, 270)):
             view.setColumnWidth(part, width)
         view.selectionModel().currentChanged.connect(self._chosen)
         view.expanded.connect(lambda index: self._remember(index, True))
         view.collapsed.connect(lambda index: self._remember(index, False))
         self._above = ElidedLabel(role="muted")
-        self._up = commands.button("view.outline", "Outline")
-        self._up.setObjectName("view.canvas")
-        self.setLayout(column(row(self._above, STRETCH, self._up, margins=(14, 10, 12, 0)), view, spacing=0))
+        back = button("Diagram", lambda: commands.run("view.outline"), tip="Back to the diagram (O)")
+        back.setObjectName("view.canvas")
+        self.setLayout(column(row(self._above, STRETCH, back, margins=(14, 10, 12, 0)), view, spacing=0))
         self.setFocusProxy(view)
         store.opened.connect(self._opened.clear)
         Live(self, self._refresh, store.changed, store.selection.changed, store.tallied, theme.changed)
@@ -165,7 +176,7 @@ class Outline(QWidget):
                 self._opened.clear()
             self._show(tree, top, node)
         tally = self._store.held_out
-        model.show_held_out(tally.rows if tally else None)
+        model.show_held_out(tally)
         self.list.setColumnWidth(_ROWS, max(self.list.columnWidth(_ROWS), 150 * bool(tally)))
         self.list.setCurrentIndex(model.index_of(node))
         self.list.scrollTo(model.index_of(node))
