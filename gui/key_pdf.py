@@ -42,7 +42,7 @@ def as_pdf(blocks: Sequence[Block], progress: Progress | None = None) -> bytes:
                     footer(page)
                     writer.newPage()
                     page, top = page + 1, paint_strip(painter, strip.header, 0) if strip.header else 0
-                top = paint_strip(painter, strip, top)
+                top = paint_strip(painter, strip, top, bottom - top)
         footer(page)
     return bytes(buffer.data().data())
 

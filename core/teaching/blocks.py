@@ -40,11 +40,16 @@ def cell_text(cell: Cell) -> str:
 
 
 def pieces(formula: Formula) -> list[str | tuple[str, str]]:
-    """A formula's text, with each fraction as (top, bottom) so that it can be stacked."""
-    parts = re.split(r"([\d.]+)/([\d.]+)", formula.text)
-    found: list[str | tuple[str, str]] = [parts[0]]
-    for start in range(1, len(parts), 3):
-        found += [(parts[start], parts[start + 1]), parts[start + 2]]
+    """A formula's text, with each fraction as (top, bottom) so that it can be stacked.
+
+    The brackets round a fraction, and the square after them, are pieces of their own so that they can be tall.
+    """
+    found: list[str | tuple[str, str]] = []
+    for part in re.split(r"(\([\d.]+/[\d.]+\)²?|[\d.]+/[\d.]+)", formula.text):
+        if match := re.fullmatch(r"(\(?)([\d.]+)/([\d.]+)(\)?)(²?)", part):
+            found += [match[1], (match[2], match[3]), match[4], match[5]]
+        else:
+            found.append(part)
     return [piece for piece in found if piece]
 
 

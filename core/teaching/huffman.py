@@ -1,7 +1,6 @@
 """Huffman's code: the shortest that gives each class a word of whole bits."""
 
 import heapq
-from functools import reduce
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -26,5 +25,7 @@ def code_words(class_counts: ArrayLike) -> dict[int, str]:
 def bits_per_draw(class_counts: ArrayLike, together: int = 1) -> float:
     """The code's average length for one draw, when each word stands for `together` draws."""
     p = shares(class_counts)
-    chances = reduce(np.kron, [p[p > 0]] * together)
+    chances = np.ones(1)
+    for _ in range(together):
+        chances = np.outer(chances, p[p > 0]).ravel()
     return float(sum(chances[position] * len(word) for position, word in code_words(chances).items())) / together

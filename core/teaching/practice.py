@@ -103,11 +103,11 @@ class Round:
                 not self.small
             )
         classes = (
-            f"{name} in {count:,}" + f" (weight {weight:.4g})" * problem.weighted
+            f"{count:,} of “{name}”" + f" (weight {weight:.4g})" * problem.weighted
             for name, count, weight in zip(problem.classes, tree.counts[node].tolist(), problem.weights, strict=True)
             if count
         )
-        return f"{rows}. {problem.target} is {', '.join(classes)}."
+        return f"{rows}, by {problem.target}: {', '.join(classes)}."
 
     def impurity_answer(self) -> str:
         line = node_line(self.tree, self.node)

@@ -21,6 +21,8 @@ tr { break-inside: avoid; }
 .winner { background: #efedfc; font-weight: 600; }
 td.blank { border: 1px solid #ccd2db; height: 2em; width: 12em; }
 span.blank { display: inline-block; width: 22em; border-bottom: 1px solid #626c80; }
+.tall { display: inline-block; transform: scaleY(2); }
+.high { position: relative; top: -.55em; }
 .fraction { display: inline-block; vertical-align: middle; text-align: center; font-size: .85em; line-height: 1.2; }
 .fraction span { display: block; padding: 0 .15em; }
 .fraction span:last-child { border-top: 1px solid; }
@@ -36,6 +38,7 @@ _PREAMBLE = r"""% Names in scripts other than Latin need xelatex or lualatex, an
 \setlength{\tabcolsep}{4pt}
 \setlength{\LTleft}{0pt}
 \setlength{\LTpre}{2pt}
+\setlength{\normallineskip}{3pt}
 \renewcommand{\arraystretch}{1.35}
 % Start a new page unless a heading has room for some lines after it.
 \newcommand{\room}[1]{\par\vskip 0pt plus #1\penalty-100\vskip 0pt plus -#1\vskip #1\penalty9999\vskip -#1\vskip 0pt}
@@ -66,9 +69,14 @@ def as_markdown(blocks: Sequence[Block]) -> str:
 def as_html(blocks: Sequence[Block]) -> str:
     stacked = '<span class="fraction"><span>{}</span><span class="slash">/</span><span>{}</span></span>'
 
+    def piece(part: str | tuple[str, str]) -> str:
+        if not isinstance(part, str):
+            return stacked.format(*part)
+        look = {"(": "tall", ")": "tall", "²": "high"}.get(part)
+        return f'<span class="{look}">{part}</span>' if look else escape(part)
+
     def cell(value: Cell, tag: str, number: bool) -> str:
-        parts = pieces(value) if isinstance(value, Formula) else [cell_text(value)]
-        text = "".join(escape(part) if isinstance(part, str) else stacked.format(*part) for part in parts)
+        text = "".join(map(piece, pieces(value))) if isinstance(value, Formula) else escape(cell_text(value))
         look = ' class="blank"' if value is None else ' class="number"' * number
         return f"<{tag}{look}>{text}</{tag}>"
 

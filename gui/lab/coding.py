@@ -28,7 +28,9 @@ class Coding(QWidget):
         scroll = QScrollArea(widgetResizable=True)
         scroll.setWidget(self._tree)
         scroll.setAccessibleName("Huffman code")
-        lengths = QGridLayout(horizontalSpacing=12, verticalSpacing=3)
+        lengths = QGridLayout()
+        lengths.setHorizontalSpacing(12)
+        lengths.setVerticalSpacing(3)
         lengths.setColumnStretch(1, 1)
         self._lines = [(label(), QProgressBar(textVisible=False, maximum=1000), label(role="strong")) for _ in range(3)]
         for place, line in enumerate(self._lines):

@@ -62,7 +62,9 @@ class _Row:
 
 
 def _spin(name: str) -> QDoubleSpinBox:
-    spin = QDoubleSpinBox(keyboardTracking=False, accelerated=True)
+    spin = QDoubleSpinBox()
+    spin.setKeyboardTracking(False)
+    spin.setAccelerated(True)
     spin.setObjectName(name)
     spin.setAlignment(Qt.AlignmentFlag.AlignRight)
     spin.setStyleSheet("padding-top: 2px; padding-bottom: 2px;")
@@ -76,7 +78,9 @@ class Counts(QWidget):
         self._bench, self._limit, self._splitting = bench, _BATCH, False
         self._rows: list[_Row] = []
         self._total, self._bar = label(role="muted"), _ShareBar(bench)
-        self._grid = QGridLayout(horizontalSpacing=6, verticalSpacing=3)
+        self._grid = QGridLayout()
+        self._grid.setHorizontalSpacing(6)
+        self._grid.setVerticalSpacing(3)
         self._grid.setColumnStretch(1, 1)
         self._last_title = label(role="caption")
         for place, title in ((1, label("Class", "caption")), (2, label("Count", "caption"))):

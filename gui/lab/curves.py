@@ -65,7 +65,7 @@ class _CurvePlot(Plot):
         heights = {measure: impurity(measure, line) * self._scale(measure) for measure in MEASURES}
         top = max(float(curve.max()) for curve in heights.values()) * 1.14
         chart.clear()
-        self.label_axes(chart, f"p, the share of {mix.names[position][:60]}", "Impurity")
+        self.label_axes(chart, f"p, the share of class {mix.names[position][:60]}", "Impurity")
         chart.setRange(xRange=(-0.025, 1.025), yRange=(-0.04 * top, top), padding=0)
         stroke(chart, [share, share], [0, top], colours.faint, 1)
         inks = {"entropy": colours.text, "gini": colours.accent, "error": colours.muted}

@@ -187,7 +187,7 @@ class _Settling(Plot):
         chart.clear()
         chart.setRange(xRange=(-0.04 * end, end), yRange=(-0.03, 1.03), padding=0)
         stroke(chart, [0, end], [truth, truth], colours.text, 1.5, dashed=True)
-        caption(chart, f"Gini {score_text(truth)}", end, truth, colours.text, (1, 1.6 if truth > 0.5 else -0.6))
+        caption(chart, f"Gini {score_text(truth)}", end, truth, colours.text, (1, -0.6 if truth > 0.5 else 1.6))
         if draws:
             shown = np.unique(np.geomspace(1, draws, 400).round().astype(np.intp))
             stroke(chart, np.log10(shown), share_wrong[shown - 1], colours.accent)

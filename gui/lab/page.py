@@ -44,6 +44,7 @@ class Lab(QWidget):
         self._switch.setObjectName("lab.exhibits")
         self._switch.setAccessibleName("Exhibit")
         self._switch.chosen.connect(self.open_exhibit)
+        self._switch.chosen.connect(self.focus_exhibit)
         self._counts, self._exhibits = Counts(self.bench), Pages()
         self._curves, self._drawing = Curves(self.bench), Drawing(self.bench)
         exhibits = (self._curves, Triangle(self.bench), self._drawing, Coding(self.bench), Split(self.bench))
@@ -80,7 +81,7 @@ class Lab(QWidget):
         self.changed.emit()
 
     def focus_exhibit(self) -> None:
-        (self._exhibits.currentWidget().focusProxy() or self).setFocus()
+        (self._exhibits.page(self.exhibit).focusProxy() or self).setFocus()
 
     @property
     def counts(self) -> list[float]:

@@ -69,7 +69,7 @@ class _ChordPlot(Plot):
         chart, colours, share = self._chart, theme.colours, found.share
         top = 1.16 * (max(found.impurity, *found.impurities, found.curve[1].max(initial=0)) or 1)
         chart.clear()
-        self.label_axes(chart, f"Share of {mix.names[found.position][:60]}", title)
+        self.label_axes(chart, f"Share of class {mix.names[found.position][:60]}", title)
         # With many classes the line through the branches leaves the possible mixes soon, so the chart closes in.
         spanned = np.concatenate([found.curve[0], found.shares])
         low, span = spanned.min(), float(np.ptp(spanned)) or 1

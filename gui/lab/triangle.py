@@ -61,7 +61,8 @@ class Triangle(QWidget):
 
 def _shares_at(x: Floats | float, y: Floats | float) -> Floats:
     first = 1 - y / _HEIGHT
-    return np.maximum(np.stack(np.broadcast_arrays(first, 1 - x - first / 2, x - first / 2), axis=-1), 0)
+    each = np.broadcast_arrays(first, 1 - x - first / 2, x - first / 2)
+    return np.asarray(np.stack(each, axis=-1).clip(min=0))
 
 
 def _band_colour(band: int, low: str, high: str) -> QColor:

@@ -38,11 +38,12 @@ class Practice(QWidget):
         self._source, self._criterion, self._right, self._asked = "", "gini", 0, 0
         self._round: Round | None = None
         self._questions: Questions | None = None
-        self._sources = Segments({"table": "Open table", "exercise": "Exercise"})
+        self._sources = Segments({"table": "My table", "exercise": "Exercise"})
         self._sources.chosen.connect(self.start)
         self._criteria = Segments({name: CRITERIA[name].title for name in EXERCISE_CRITERIA})
         self._criteria.chosen.connect(self._use_criterion)
-        self._seed = QSpinBox(prefix="Seed ", maximum=_LAST_SEED, value=1, keyboardTracking=False)
+        self._seed = QSpinBox(prefix="Seed ", maximum=_LAST_SEED, value=1)
+        self._seed.setKeyboardTracking(False)
         self._seed.setAccessibleName("The exercise's seed")
         self._seed.valueChanged.connect(self._restart)
         back = button("← Close practice", self.left.emit, tip="Leave practice (Esc)")

@@ -21,11 +21,12 @@ _INK = "#010203"
 
 @lru_cache(maxsize=512)
 def _set(latex: str, pixels: int, inline: bool) -> str:
-    import ziamath
+    from ziamath.config import config
+    from ziamath.zmath import Latex
 
-    ziamath.config.svg2 = False  # QSvgRenderer cannot follow SVG 2's symbols
+    config.svg2 = False  # QSvgRenderer cannot follow SVG 2's symbols
     try:
-        return str(ziamath.Latex(latex, size=pixels, color=_INK, inline=inline).svg())
+        return str(Latex(latex, size=pixels, color=_INK, inline=inline).svg())
     except Exception as error:  # its parser raises many kinds, down to AssertionError
         raise SplitlensError(f"This formula cannot be set: {' '.join(latex.split())}") from error
 

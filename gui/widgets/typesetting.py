@@ -1,5 +1,6 @@
 """An answer key's blocks laid out for a painter, with stacked fractions: on a PDF's pages, or in a widget."""
 
+import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -84,7 +85,11 @@ class _Face:
                 middle = box.center().y()
                 painter.setFont(self.font if isinstance(piece, str) else self.small)
                 if isinstance(piece, str):
-                    painter.drawText(QPointF(box.left(), middle - self.line / 2 + self.metrics.ascent()), piece)
+                    painter.save()
+                    painter.translate(box.left(), middle - (0.45 * self.line if piece == "²" else 0))
+                    painter.scale(1, 2 if piece in ("(", ")") else 1)
+                    painter.drawText(QPointF(0, self.metrics.ascent() - self.line / 2 - 0.5), piece)
+                    painter.restore()
                 else:
                     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, "\n".join(piece))
                     painter.drawLine(QPointF(box.left() + 1.5, middle), QPointF(box.right() - 1.5, middle))
@@ -105,13 +110,13 @@ class Typesetter:
     def strips(self, block: Block) -> Iterator[Strip]:
         if isinstance(block, Heading):
             space = (0, 20, 9)[block.level - 1]
-            yield self._text(self._headings[block.level - 1], block.text, space, clings=True)
+            yield self._text(self._headings[block.level - 1], block.text, space)
         elif isinstance(block, Paragraph):
-            yield self._text(self._plain, block.text, 14 if block.blank else 3, blank=block.blank)
+            yield self._text(self._plain, block.text, 14 if block.blank else 3, block.blank)
         else:
             yield from self._grid(block)
 
-    def _text(self, face: _Face, text: str, space: float, clings: bool = False, blank: bool = False) -> Strip:
+    def _text(self, face: _Face, text: str, space: float, blank: bool = False) -> Strip:
         height, write = face.set(text, self._width)
 
         def paint(painter: QPainter) -> None:
@@ -121,10 +126,12 @@ class Typesetter:
             if blank:
                 painter.drawLine(QPointF(face.width(text) + 8, height), QPointF(self._width, height))
 
-        return Strip(space + height + 5, paint, clings)
+        # Headings and paragraphs all lead up to a table.
+        return Strip(space + height + 5, paint, clings=True)
 
     def _grid(self, grid: Grid) -> Iterator[Strip]:
-        least, most = [], []
+        least: list[float] = []
+        most: list[float] = []
         # The share of the width that a blank for words or working would like.
         writing = 0.55 if len(grid.header) <= 3 else 0.25
         for title, *cells in zip(grid.header, *grid.rows, strict=True):
@@ -176,10 +183,12 @@ class Typesetter:
         return height, paint
 
 
-def paint_strip(painter: QPainter, strip: Strip, top: float) -> float:
-    """Returns where the next one starts."""
+def paint_strip(painter: QPainter, strip: Strip, top: float, room: float = math.inf) -> float:
+    """Returns where the next one starts. One that is taller than `room` shrinks to fit."""
     painter.save()
     painter.translate(0, top)
+    scale = min(1, room / strip.height)
+    painter.scale(scale, scale)
     strip.paint(painter)
     painter.restore()
-    return top + strip.height
+    return top + strip.height * scale

@@ -87,7 +87,7 @@ def test_a_node_brings_its_split(app):
 def test_every_exhibit_shows_any_node(app, classes):
     frame = pd.DataFrame({"x": range(80), "y": [f"<b>{row % classes}" for row in range(80)]})
     app.open_frame(frame, "y", class_weights={"<b>0": 2.5})
-    app.run("tree.step")
+    app.press("G")
     app.run("node.lab")
     lab = app.find("lab")
     assert sum(lab.counts) == app.tree.size[0]

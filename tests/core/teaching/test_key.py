@@ -1,6 +1,7 @@
 import re
 import shutil
 import subprocess
+from itertools import pairwise
 
 import pandas as pd
 import pytest
@@ -26,7 +27,7 @@ def sample(name, **settings):
 def grids(document, title):
     """Each table under that heading, as {first cell: {column: text}}."""
     blocks = answer_key(document, "t")
-    found = [grid for heading, grid in zip(blocks, blocks[1:], strict=False) if heading == Heading(title, 3)]
+    found = [grid for heading, grid in pairwise(blocks) if heading == Heading(title, 3)]
     return [{row[0]: dict(zip(grid.header, map(cell_text, row), strict=True)) for row in grid.rows} for grid in found]
 
 
