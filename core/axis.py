@@ -13,7 +13,7 @@ from splitlens.core.formatting import DAY, EPOCH, date_text
 from splitlens.core.problem import Feature
 from splitlens.core.table import Kind
 
-_BARS = 36
+_BARS, _THIN_BARS = 36, 80
 _TIME_STEPS = (1, 10, 60, 600, 3600, 6 * 3600, DAY)
 _YEAR = 365.25 * DAY
 _LARGEST = float(np.finfo(np.float64).max)
@@ -44,8 +44,10 @@ class Axis:
             gaps = np.diff(values / 2)
             gap = min(2 * float(gaps[gaps > 0].min()), _LARGEST / 4) if gaps.any() else max(abs(low) / 1e6, 1.0)
             gap = 1.0 if feature.kind is Kind.ORDERED else gap
+            half_span = high / 2 - low / 2
+            bars = _THIN_BARS if half_span <= gap * _THIN_BARS / 2 or len(values) <= _BARS else _BARS
             # A whole number of gaps to a bar, or evenly spaced values would fill the bars unevenly.
-            width = max((high / 2 - low / 2) / (_BARS / 2), gap)
+            width = max(half_span / (bars / 2), gap)
             width = math.ceil(width / gap) * gap if width < gap * 1e6 else width
             start = max(min(low - gap / 2, math.nextafter(low, -math.inf)), -_LARGEST)
             count = math.floor((high / 2 - start / 2) / width * 2) + 1
@@ -85,7 +87,8 @@ class Axis:
         """The nearest multiple of `step`, as a short decimal; for an ordered column, halfway between levels."""
         if self.feature.kind is Kind.ORDERED:
             return math.floor(value) + 0.5
-        return round(round(value / step) * step, max(0, 1 - math.floor(math.log10(step)))) + 0.0
+        multiple = round(value / step) * step
+        return round(multiple, 1 - math.floor(math.log10(step))) + 0.0 if math.isfinite(multiple) else value
 
     def ticks(self, most: int) -> list[tuple[float, str]]:
         """The places and texts of up to about `most` ticks."""

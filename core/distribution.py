@@ -46,6 +46,7 @@ class _Parts:
             parts = np.arange(len(rows)) // _BLOCK_ROWS
             parts[self.present :] = count
         self.parts, self.counts = measure(dataset, rows, parts, count + 1)
+        self._halves = (-1, self.parts, self.counts)
 
     def divided(self, rule: Rule) -> Leaves:
         """The children under a rule whose `missing` is settled."""
@@ -59,8 +60,10 @@ class _Parts:
         if rule.kind is SplitKind.THRESHOLD:
             cut = int(np.searchsorted(self.values[: self.present], rule.threshold, "right"))
             block, low = divmod(cut, _BLOCK_ROWS)
-            rows = self._rows[cut - low : min(cut - low + _BLOCK_ROWS, self.present)]
-            halves, half_counts = measure(self._dataset, rows, (np.arange(len(rows)) >= low).astype(np.intp), 2)
+            if self._halves[0] != cut:  # blanks are tried on both sides of one cut
+                rows = self._rows[cut - low : min(cut - low + _BLOCK_ROWS, self.present)]
+                self._halves = (cut, *measure(self._dataset, rows, (np.arange(len(rows)) >= low).astype(np.intp), 2))
+            _, halves, half_counts = self._halves
             parts = joined([parts[:block], halves, parts[block + 1 :]])
             counts = np.vstack([counts[:block], half_counts, counts[block + 1 :]])
             branches = np.append(np.arange(len(parts) - 1) > block, branches[-1])
@@ -98,6 +101,11 @@ class Histogram:
     #: The least and greatest values that are not blank.
     ends: tuple[float, float]
 
+    @property
+    def beyond(self) -> tuple[bool, bool, bool]:
+        """Whether any rows lie below the axis, lie above it, and are blank."""
+        return bool(self.heights[0].any()), bool(self.heights[-2].any()), bool(self.heights[-1].any())
+
 
 class Distribution:
     """Slow to make, so make it on a worker; quick to ask."""
@@ -128,13 +136,14 @@ class Distribution:
             heights = _crossed(bars, len(starts) - 1, layers, size)
             ends = (float(known[0]), float(known[-1])) if present else (0.0, 0.0)
             drawn = _extremes(axis.place(curve.thresholds), curve.scores)
-            stretches = known[(curve.positions[drawn, None] + [-1, 0]).ravel()]
+            stretches = known[np.column_stack([curve.positions[drawn] - 1, curve.positions[drawn]]).ravel()]
             outline = (axis.place(stretches), np.repeat(curve.scores[drawn], 2))
             self.histogram = Histogram(axis, heights, curve.thresholds, curve.scores, outline, ends)
         progress.report(0.8)
         held = document.rows(node, dataset.held_out) if len(dataset.held_out) else dataset.held_out
         held = held[np.argsort(dataset.column(feature).values.take(held))]
         self._held_out = _Parts(dataset, feature, held) if len(held) else None
+        self._latest: tuple[Rule, Outcome] | None = None
 
     def outcome(self, rule: Rule) -> Outcome:
         """As `try_rule` gives, but without `branches`. The rule must put each of the node's categories in a group."""
@@ -142,7 +151,9 @@ class Distribution:
         def apply(settled: Rule) -> Outcome:
             return Outcome(make_stump(self.problem, settled, *self._training.divided(settled)), _NO_BRANCHES)
 
-        return settle(rule, self.blanks, apply)
+        if self._latest is None or self._latest[0] != rule:
+            self._latest = (rule, settle(rule, self.blanks, apply))
+        return self._latest[1]
 
     def errors(self, tree: Tree, node: int = 0) -> tuple[float, float] | None:
         """With a split's children as leaves, the share of this node's training and of its held-out rows that

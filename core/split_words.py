@@ -9,12 +9,17 @@ from splitlens.core.trees.tree import Tree
 from splitlens.core.trees.words import share_text, split_text, stop_text
 
 
+def score_word(problem: Problem) -> str:
+    """What splits compete on, where there is no room for its full name."""
+    return "Gain ratio" if problem.criterion.name == "gain_ratio" else "Gain"
+
+
 def standing_text(study: Study, feature: str, tree: Tree, node: int) -> str:
     """Where the split on `feature` at `node` stands among the study's candidates, or why there is none."""
     if tree.is_leaf[node]:
         return f"{feature} is the same in every row." if tree.stop(node) is Stop.IDENTICAL else stop_text(tree, node)
     score, best = split_score(tree, node), study.best
-    text = f"{'Gain ratio' if tree.problem.criterion.name == 'gain_ratio' else 'Gain'} {score_text(score)}"
+    text = f"{score_word(tree.problem)} {score_text(score)}"
     if best is None:
         return f"{text} · the search would make no split here"
     gap, best_text = best.score - score, split_text(best.stump)

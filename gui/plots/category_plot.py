@@ -33,7 +33,8 @@ class CategoryPlot(SplitPlot):
         self._current: int | None = None
         self._split: tuple[Tree, int] | None = None
         self._refused = False
-        self._scroll = QScrollBar(Qt.Orientation.Vertical, self, singleStep=_SHORTEST_ROW)
+        self._scroll = QScrollBar(Qt.Orientation.Vertical, self)
+        self._scroll.setSingleStep(_SHORTEST_ROW)
         self._scroll.setAccessibleName("Scroll the categories")
         self._scroll.valueChanged.connect(self.redraw)
         theme.changed.connect(self.redraw)
@@ -145,7 +146,7 @@ class CategoryPlot(SplitPlot):
         name = line.adjusted(0, 0, -painter.fontMetrics().horizontalAdvance(rows) - 8, 0)
         draw_text(painter, name, self._name(code), colours.muted if blank else colours.text)
         draw_text(painter, line, rows, colours.muted, _RIGHT)
-        left, scale = line.left(), max(line.width() / largest, 3 / self._sizes[code])
+        left, scale = line.left(), max(line.width() / largest, 6 / self._sizes[code])
         for layer, count in enumerate(distribution.by_category[code].tolist()):
             if count:
                 part = QRectF(left, line.bottom() + 1, count * scale, max(self._row - 28, 7))

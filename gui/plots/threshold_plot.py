@@ -1,6 +1,7 @@
 """A column's histogram above the score of its every threshold, with a threshold to drag."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import pyqtgraph as pg
@@ -77,7 +78,7 @@ class ThresholdPlot(SplitPlot):
     def _centres(self) -> list[float]:
         """The place of each row of the histogram's heights."""
         histogram = self._histogram
-        edges, (below, above) = histogram.axis.place(histogram.axis.edges), histogram.heights[[0, -2]].any(axis=1)
+        edges, (below, above, _) = histogram.axis.place(histogram.axis.edges), histogram.beyond
         blanks = 1 + _SLOT * (0.6 + above) if self._blank_side else -_SLOT * (0.6 + below)
         return [-_SLOT / 2, *((edges[:-1] + edges[1:]) / 2).tolist(), 1 + _SLOT / 2, blanks]
 
@@ -103,7 +104,7 @@ class ThresholdPlot(SplitPlot):
         best = distribution.study.candidates[0].score
         # Room for the best column's level, unless that would flatten this column's curve.
         self._top_score = (max(own, best) if best < 4 * own or not own else own) * 1.25 or 1.0
-        below, above, blanks = heights[[0, -2, -1]].any(axis=1).tolist()
+        below, above, blanks = histogram.beyond
         # Blanks have room at both ends, so that the axis holds still when they change sides.
         ends = (-0.01 - _SLOT * (below + blanks * 1.1), 1.01 + _SLOT * (above + blanks * 1.1))
         self._bars.setRange(xRange=ends, yRange=(0, heights.sum(axis=1).max() * 1.18), padding=0)
@@ -120,8 +121,8 @@ class ThresholdPlot(SplitPlot):
         if len(ticks) * (min(widest, 90) + 4) > room:
             ticks = histogram.axis.ticks(max(int(room / (min(widest, 90) + 10)), 2))
         ticks = [(place, self._fitted(text, int(room / len(ticks)))) for place, text in ticks]
-        centres, filled = self._centres(), histogram.heights.any(axis=1)
-        beyond = [(centres[bar], text) for bar, text in ((0, "less"), (-2, "more"), (-1, "blank")) if filled[bar]]
+        centres = self._centres()
+        beyond = list(compress([(centres[0], "less"), (centres[-2], "more"), (centres[-1], "blank")], histogram.beyond))
         ticks = [tick for tick in ticks if all(abs(tick[0] - place) > _SLOT * 0.8 for place, _ in beyond)]
         self._gains.getAxis("bottom").setTicks([ticks + beyond])
 

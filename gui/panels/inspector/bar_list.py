@@ -112,7 +112,7 @@ class BarList(QListView):
         self.setAccessibleName(accessible_name)
         self._entries, self._quiet = _Entries(self), False
         #: The pixels wanted for names, details, marks and values.
-        self.widths = (1, 1, 0, 0)
+        self.widths: tuple[float, ...] = (1, 1, 0, 0)
         self.setModel(self._entries)
         self.setItemDelegate(_Rows(self))
         self.setUniformItemSizes(True)

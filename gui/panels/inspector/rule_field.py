@@ -1,13 +1,14 @@
 """The field in which a rule is typed."""
 
-from PySide6.QtCore import QEvent, QStringListModel, Qt
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCompleter, QLineEdit
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QListWidget
 
 from splitlens.core.problem import Problem
 from splitlens.core.rule_parser import completions
 
 Key = Qt.Key
+_SHOWN_OFFERS = 7
 
 
 class RuleField(QLineEdit):
@@ -18,46 +19,59 @@ class RuleField(QLineEdit):
         self.setObjectName("rule-field")
         self.setAccessibleName("Rule")
         self.problem: Problem | None = None
-        self._offers = QStringListModel(self)
-        self._completer = QCompleter(self._offers, self)
-        self._completer.setWidget(self)
-        self._completer.activated.connect(self._take)
+        #: The completions that are showing.
+        self.offers: list[str] = []
+        # Not a QCompleter, whose pop-up grabs the keyboard and swallows the first click elsewhere.
+        self._list = QListWidget(self)
+        self._list.setTextElideMode(Qt.TextElideMode.ElideLeft)
+        self._list.setObjectName("rule-completions")
+        self._list.setAccessibleName("Completions")
+        self._list.setProperty("role", "popup")
+        self._list.setStyleSheet("QListWidget::item { padding: 2px 4px; }")
+        self._list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._list.hide()
+        self._list.clicked.connect(lambda index: self._take(index.row()))
         self.textEdited.connect(self._offer)
 
-    @property
-    def offers(self) -> list[str]:
-        """The completions that are showing."""
-        popup = self._completer.popup()
-        return self._offers.stringList() if popup and popup.isVisible() else []
-
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and (offers := self.offers):
-            popup = self._completer.popup()
-            chosen = popup.currentIndex().row() if popup else -1
-            entering = event.key() in (Key.Key_Return, Key.Key_Enter)
-            if event.key() == Key.Key_Tab or (entering and chosen >= 0):
-                self._take(offers[max(chosen, 0)])
-                event.accept()
-                return True
-            if entering or event.key() == Key.Key_Escape:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and self.offers:
+            key, chosen = event.key(), self._list.currentRow()
+            entering = key in (Key.Key_Return, Key.Key_Enter)
+            if key == Key.Key_Tab or (entering and chosen >= 0):
+                self._take(max(chosen, 0))
+            elif key in (Key.Key_Up, Key.Key_Down):
+                self._list.setCurrentRow((chosen + 1 if key == Key.Key_Down else max(chosen, 0) - 1) % len(self.offers))
+            elif key == Key.Key_Escape:
                 self.withdraw()
-                if not entering:
-                    event.accept()
-                    return True
+            else:
+                if entering:
+                    self.withdraw()
+                return super().event(event)
+            return True
         return super().event(event)
 
-    def withdraw(self) -> None:
-        if popup := self._completer.popup():
-            popup.hide()
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.withdraw()
+        super().focusOutEvent(event)
 
-    def _take(self, text: str) -> None:
-        self.setText(text)
-        self.textEdited.emit(text)
+    def withdraw(self) -> None:
+        self.offers = []
+        self._list.hide()
+
+    def _take(self, position: int) -> None:
+        self.setText(self.offers[position])
+        self.textEdited.emit(self.text())
 
     def _offer(self, text: str) -> None:
         at_end = self.cursorPosition() == len(text)
-        self._offers.setStringList(completions(text, self.problem) if self.problem and at_end else [])
-        if self._offers.rowCount():
-            self._completer.complete()
-        else:
-            self.withdraw()
+        self.offers = completions(text, self.problem) if self.problem and at_end else []
+        self._list.setParent(self.window())
+        if self.offers:
+            self._list.clear()
+            self._list.addItems(self.offers)
+            height = self._list.sizeHintForRow(0) * min(len(self.offers), _SHOWN_OFFERS) + 4
+            corner = self.mapTo(self.window(), QPoint(0, -height - 2))
+            self._list.setGeometry(corner.x(), corner.y(), self.width(), height)
+            self._list.raise_()
+        self._list.setVisible(bool(self.offers))

@@ -27,6 +27,7 @@ class StabilityView(QWidget):
         head = row(self._text, self._again, margins=(18, 0, 18, 0))
         head.setStretch(0, 1)
         self.setLayout(column(head, self._list))
+        self._selection.studied.connect(self._mark_column)
         self._jobs.interrupted.connect(self._interrupted)
 
     def ask(self, study: Study) -> None:
@@ -69,6 +70,12 @@ class StabilityView(QWidget):
         self._result = result
         self._say(result.text)
         self._list.show_entries(len(result.winners), entry)
+        self._mark_column()
+
+    def _mark_column(self) -> None:
+        names = [winner.feature.name for winner in self._result.winners] if self._result else []
+        feature = self._selection.column or ""
+        self._list.mark_row(names.index(feature) if feature in names else -1)
 
     def _chosen(self, row: int) -> None:
         if self._result and self.study is self._selection.study:

@@ -12,11 +12,12 @@ from splitlens.core.criteria import entropy, gini
 from splitlens.core.formatting import count_text, score_text
 from splitlens.core.tally import Tally
 from splitlens.core.trees.tree import Note, Tree
-from splitlens.core.trees.words import path_text, prediction_text, share_text, stop_text
+from splitlens.core.trees.words import path_text, prediction_text, share_text, split_text, stop_text
+from splitlens.gui.panels.inspector.wrapping import unbroken
 from splitlens.gui.theme import theme
 from splitlens.gui.widgets.basics import button, column, label, row, tooltip
 
-_FEW_CLASSES = 6
+_FEW_CLASSES, _FIRST_CLASSES = 6, 4
 _LONG_PATH = 130
 _MARGIN = 18
 
@@ -50,8 +51,8 @@ class Summary(QWidget):
         _fill(self._note, text)
         self._numbers.setText(_numbers(tree, node))
         counts = _class_counts(tree, node, held_out)
-        few = counts if self._whole or len(counts) <= _FEW_CLASSES else counts[: _FEW_CLASSES - 1]
-        _fill(self._classes, " &nbsp; ".join(few))
+        few = counts if self._whole or len(counts) <= _FEW_CLASSES else counts[:_FIRST_CLASSES]
+        _fill(self._classes, "&nbsp;&nbsp; ".join(few))
         self._state.setText(_state(tree, node, held_out))
         self._state.setVisible(bool(self._state.text()))
         self._more.setVisible(len(counts) > _FEW_CLASSES or brief != path or len(note.text) > 200)
@@ -101,11 +102,10 @@ def _class_counts(tree: Tree, node: int, held_out: Tally | None) -> list[str]:
         extras += [f"{share_text(tree.probabilities[node, each])} by weight"] if problem.weighted else []
         extras += [f"{held_out.counts[node, each]:,} held out"] if held_out else []
         name = problem.classes[each]
-        name = html.escape(name if len(name) <= 24 else name[:23] + "…")
-        texts.append(
-            f'<span style="white-space:pre"><span style="color:{theme.class_colour(each).name()}">●</span> {name}: '
-            f'<b>{counts[each]:,}</b> <span style="color:{muted}">({html.escape(", ".join(extras))})</span></span>'
-        )
+        name = html.escape(unbroken(f" {name if len(name) <= 24 else name[:23] + '…'}: "))
+        detail = html.escape(unbroken(f" ({', '.join(extras)})"))
+        dot = f'<span style="color:{theme.class_colour(each).name()}">●</span>'
+        texts.append(f'{dot}{name}<b>{counts[each]:,}</b><span style="color:{muted}">{detail}</span>')
     return texts
 
 
@@ -114,7 +114,7 @@ def _state(tree: Tree, node: int, held_out: Tally | None) -> str:
     if tree.is_leaf[node]:
         sentences = [f"Predicts {prediction_text(tree, node)}.", stop_text(tree, node)]
     elif tree.nodes["manual"][node]:
-        sentences = ["Split by hand."]
+        sentences = [f"Split by hand on {shorten(split_text(tree, node), 60, placeholder=' …')}."]
     if held_out and tree.problem.regression and (rows := int(held_out.rows[node])):
         sentences.append(
             f"{count_text(rows, 'row')} held out, RMSE {score_text((held_out.errors[node] / rows) ** 0.5)}."

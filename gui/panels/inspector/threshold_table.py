@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from splitlens.core.distribution import Distribution
 from splitlens.core.formatting import score_text
 from splitlens.core.rule_parser import threshold_rule
+from splitlens.core.split_words import score_word
 from splitlens.core.trees.rule import Rule
 from splitlens.gui.panels.inspector.bar_list import Index
 from splitlens.gui.theme import theme
+from splitlens.gui.widgets.basics import tooltip
 
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -25,8 +27,7 @@ class _Thresholds(QAbstractTableModel):
         self.distribution = distribution
         self.thresholds, self._scores = distribution.histogram.thresholds, distribution.histogram.scores
         self._best = float(self._scores.max(initial=0)) * (1 - 1e-12)
-        criterion = distribution.problem.criterion
-        self._titles = ["Threshold", "Rows ≤", "Rows >", "Weighted", criterion.score_name]
+        self._titles = ["Threshold", "Rows ≤", "Rows >", "Weighted", score_word(distribution.problem)]
         self._texts = lru_cache(256)(self._work_out)
 
     def rule(self, row: int) -> Rule:
@@ -45,6 +46,8 @@ class _Thresholds(QAbstractTableModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         if role == Qt.ItemDataRole.DisplayRole:
             return self._texts(index.row())[index.column()]
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tooltip(self._texts(index.row())[index.column()])
         if role == Qt.ItemDataRole.FontRole:
             return theme.font(bold=bool(self._scores[index.row()] >= self._best))
         return _RIGHT if role == Qt.ItemDataRole.TextAlignmentRole else None
@@ -64,12 +67,14 @@ class ThresholdTable(QTableView):
     picked = Signal(object)
 
     def __init__(self) -> None:
-        super().__init__(showGrid=False, tabKeyNavigation=False, wordWrap=False)
+        super().__init__(showGrid=False, wordWrap=False)
         self.setObjectName("threshold-table")
         self.setAccessibleName("Every threshold tried")
+        self.setTabKeyNavigation(False)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setStyleSheet("QTableView { margin: 0 14px; } QTableView::item { padding-right: 3px; }")
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(22)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -77,7 +82,6 @@ class ThresholdTable(QTableView):
         header.setDefaultAlignment(_RIGHT)
         header.setSectionsClickable(False)
         header.setHighlightSections(False)
-        header.setResizeContentsPrecision(0)
         self._model: _Thresholds | None = None
         self.activated.connect(self._activated)
 
@@ -89,7 +93,9 @@ class ThresholdTable(QTableView):
             self._model = model
             if old:
                 old.deleteLater()
-            self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+            # Fitting columns to their contents would work out every row.
+            for place, width in enumerate((70, 70, 78, 78), 1):
+                self.setColumnWidth(place, width)
             self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         thresholds = self._model.thresholds
         if threshold is not None and len(thresholds):

@@ -1,17 +1,23 @@
 """The arithmetic of the split that is showing."""
 
+import re
+from functools import partial
+
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QMenu, QWidget
 
 from splitlens.core.trees.tree import Tree
 from splitlens.core.working import Line, as_latex, as_markdown, as_text, working
+from splitlens.gui.panels.inspector.wrapping import unbroken
 from splitlens.gui.store import Store
-from splitlens.gui.widgets.basics import STRETCH, ElidedLabel, button, column, label, row, set_role, tooltip
+from splitlens.gui.widgets.basics import STRETCH, ElidedLabel, button, column, label, row, set_role
 
 _FORMS = {"text": as_text, "Markdown": as_markdown, "LaTeX": as_latex}
-_MOST_LINES = 16
-_LONGEST_FORMULA = 420
+#: The most lines, and terms in a formula, that show at first and that show in full.
+_BRIEF, _FULL = (9, 4), (60, 60)
+_LAST_LINES = 4
+_TERM_START = re.compile(r" (?=[−+=] )(?![^(]*\))")
 
 
 class Working(QWidget):
@@ -21,47 +27,57 @@ class Working(QWidget):
         self._store = store
         self._lines: list[Line] = []
         self._rows: list[tuple[QLabel, QLabel, QLabel]] = []
-        self._caption = ElidedLabel(role="caption")
-        copy = button("Copy", self._offer, "link", "Copy the working as text, Markdown or LaTeX")
-        copy.setObjectName("copy-working")
-        self._copy, self._menu = copy, QMenu(self)
+        self._limits = _BRIEF
+        self._caption, self._more = ElidedLabel(role="caption"), button("", self._toggle, "link")
+        self._more.setObjectName("working-in-full")
+        self._copy = button("Copy", self._offer, "link", "Copy the working as text, Markdown or LaTeX")
+        self._copy.setObjectName("copy-working")
+        self._menu = QMenu(self)
         for form in _FORMS:
-            self._menu.addAction(f"As {form}", lambda form=form: self._copy_as(form))
+            self._menu.addAction(f"As {form}", partial(self._copy_as, form))
         self._grid = QGridLayout()
         self._grid.setHorizontalSpacing(10)
         self._grid.setVerticalSpacing(6)
         self._grid.setColumnStretch(1, 1)
         self._grid.setContentsMargins(0, 0, 4, 0)
-        head = row(self._caption, STRETCH, copy)
+        head = row(self._caption, STRETCH, self._more, self._copy)
         self.setLayout(column(head, self._grid, spacing=4, margins=(18, 6, 16, 6)))
 
     def show_split(self, tree: Tree, node: int) -> None:
-        self._lines = lines = working(tree, node)
-        problem = tree.problem
-        unit = "in bits" if problem.criterion.impurity_name == "entropy" else problem.criterion.impurity_name
-        self._caption.setText(f"The working, {unit}{', with class weights' * problem.weighted}")
-        texts = [(line.label, line.formula.text, f"= {line.result}") for line in lines]
-        if len(texts) > _MOST_LINES:
-            texts[_MOST_LINES - 5 : -4] = [
-                ("…", f"{len(texts) - _MOST_LINES + 1:,} more lines, which Copy includes", "")
-            ]
-        metrics = self.fontMetrics()
-        names, formulas, results = (
-            max(metrics.horizontalAdvance(text[:80]) for text in part) for part in zip(*texts, strict=True)
-        )
+        self._lines, problem = working(tree, node), tree.problem
+        unit = "bits" if problem.criterion.impurity_name == "entropy" else problem.criterion.impurity_name
+        self._caption.setText(f"The working, in {unit}{', with class weights' * problem.weighted}")
+        self._fill()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._lines and event.size().width() != event.oldSize().width():
+            self._fill()
+
+    def _fill(self) -> None:
+        (most_lines, most_terms), width = self._limits, self.fontMetrics().horizontalAdvance
+        texts = [(line.label[:500], _TERM_START.split(line.formula.text), f"= {line.result}") for line in self._lines]
+        self._more.setVisible(len(texts) > _BRIEF[0] or any(len(terms) > _BRIEF[1] for _, terms, _ in texts))
+        self._more.setText("In full" if self._limits is _BRIEF else "In brief")
+        if len(texts) > most_lines:
+            gap = f"{len(texts) - most_lines + 1:,} more branches"
+            texts[most_lines - _LAST_LINES - 1 : -_LAST_LINES] = [("…", [gap], "")]
+        room = self.width() - 58 - max(width(result) for _, _, result in texts)
         # Names take the room that formulas leave, in coarse steps so that a drag seldom shifts the columns.
-        name_width = min(names // 16 * 16 + 16, max((self.width() - 64 - formulas - results) // 16 * 16, 92))
+        spare = room - max(width(" ".join(terms[:6])) for _, terms, _ in texts)
+        name_width = min(max(width(name[:40]) for name, _, _ in texts) // 16 * 16 + 16, max(spare // 16 * 16, 88))
         while len(self._rows) < len(texts):
             self._add_row()
         for position, widgets in enumerate(self._rows):
             for widget in widgets:
                 widget.setVisible(position < len(texts))
-        for position, ((name, formula, result), widgets) in enumerate(zip(texts, self._rows, strict=False)):
-            long = len(formula) > _LONGEST_FORMULA
-            widgets[0].setText(name[:500])
+        for position, ((name, terms, result), widgets) in enumerate(zip(texts, self._rows, strict=False)):
+            if len(terms) > most_terms:
+                fits = (count for count in (4, 3, 2) if width(" ".join(terms[:count]) + " − …") < room - name_width)
+                kept = next(fits, 1) if self._limits is _BRIEF else most_terms
+                terms = [*terms[:kept], f"{terms[kept][0]} …"]
+            widgets[0].setText(name)
             widgets[0].setFixedWidth(name_width)
-            widgets[1].setText(_unbroken(formula[:_LONGEST_FORMULA]) + "…" * long)
-            widgets[1].setToolTip(tooltip("Copy gives the whole formula." * long))
+            widgets[1].setText(" ".join(map(unbroken, terms)))
             widgets[2].setText(result)
             set_role(widgets[2], "strong" if position == len(texts) - 1 else "")
 
@@ -74,17 +90,13 @@ class Working(QWidget):
             self._grid.addWidget(widget, len(self._rows), place)
         self._rows.append(widgets)
 
+    def _toggle(self) -> None:
+        self._limits = _FULL if self._limits is _BRIEF else _BRIEF
+        self._fill()
+
     def _offer(self) -> None:
         self._menu.popup(self._copy.mapToGlobal(self._copy.rect().bottomLeft()))
 
     def _copy_as(self, form: str) -> None:
         QGuiApplication.clipboard().setText(_FORMS[form](self._lines))
         self._store.reported.emit(f"Copied the working as {form}.")
-
-
-def _unbroken(formula: str) -> str:
-    """With spaces that let a long formula wrap only before a term."""
-    joined = formula.replace(" ", "\N{NO-BREAK SPACE}").replace("/", "/\N{WORD JOINER}")
-    for sign in "−+=":
-        joined = joined.replace(f"\N{NO-BREAK SPACE}{sign}", f" {sign}")
-    return joined
