@@ -43,10 +43,13 @@ class CategoryPlot(SplitPlot):
         """Show a column with the split at `node`, which may be a leaf."""
         if distribution is not self.distribution:
             self._current, self._sizes = None, distribution.by_category.sum(axis=1).tolist()
+            self.trying = self.dragging = False
             self._scroll.setValue(0)
         if not self.trying:
             self.rule = None if tree.is_leaf[node] else tree.rule(node)
             self.lanes, self._refused = distribution.lanes(self.rule), False
+            if sum(map(len, self.lanes)) == 1:
+                self.lanes = self.lanes[:1]
         self.distribution, self._split = distribution, (tree, node)
         self.lay_out(distribution)
 
@@ -78,7 +81,7 @@ class CategoryPlot(SplitPlot):
         longest = [max(*map(len, tier), 1) for tier in tiers]
         if not self.dragging:
             spare = height - len(tiers) * (_HEAD + _PADDING + _GAP)
-            self._row = min(max((spare - _FOOT) / sum(longest), _SHORTEST_ROW), _TALLEST_ROW)
+            self._row = min(max((spare - _FOOT + _GAP) / sum(longest), _SHORTEST_ROW), _TALLEST_ROW)
         self._areas, top = [], 2.0
         for tier, rows in zip(tiers, longest, strict=True):
             tall = max(_HEAD + rows * self._row + _PADDING / 2, height if len(tiers) == 1 else 0)
@@ -93,7 +96,7 @@ class CategoryPlot(SplitPlot):
         self.redraw()
 
     def paint_over(self, painter: QPainter, distribution: Distribution) -> None:
-        colours, largest = theme.colours, max(self._sizes)
+        colours, largest, longest = theme.colours, max(self._sizes), max(map(len, self.lanes))
         for lane, codes in enumerate(self.lanes):
             area = self.lane_area(lane)
             if area.bottom() < 0 or area.top() > self.height():
@@ -103,11 +106,11 @@ class CategoryPlot(SplitPlot):
             painter.drawRoundedRect(area, 8, 8)
             head = QRectF(area.left() + _PADDING, area.top() + 2, area.width() - 2 * _PADDING, _HEAD - 2)
             painter.setFont(theme.font(12, bold=True))
-            draw_text(painter, head, f"Branch {lane + 1}", colours.accent)
+            draw_text(painter, head, f"Branch {lane + 1}" if self.rule or lane else "This node", colours.accent)
             painter.setFont(theme.font(11))
             rows = count_text(sum(self._sizes[code] for code in codes), "row")
-            draw_text(painter, head.adjusted(56, 0, 0, 0), rows, colours.muted, _RIGHT)
-            if codes and self._slot(lane, len(codes)).top() + _FOOT < area.bottom():
+            draw_text(painter, head.adjusted(60, 0, 0, 0), rows, colours.muted, _RIGHT)
+            if codes and self._slot(lane, longest).top() + _FOOT < area.bottom():
                 self._paint_child(painter, lane, QRectF(head.left(), area.bottom() - _FOOT, head.width(), _FOOT))
             first = max(int((-area.top() - _HEAD) // self._row), 0)
             for position in range(first, min(first + int(self.height() // self._row) + 2, len(codes))):

@@ -111,7 +111,8 @@ class SplitPlot(Plot):
         return bool(super().event(event))
 
     def _wants(self, event: QKeyEvent) -> bool:
-        return event.key() in _OWN_KEYS or (event.key() == Key.Key_Escape and (self.trying or self.dragging))
+        engaged = self.trying or self.dragging or self._focus_before is not None
+        return event.key() in _OWN_KEYS or (event.key() == Key.Key_Escape and engaged)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Key.Key_Return, Key.Key_Enter, Key.Key_Escape) and self._wants(event):

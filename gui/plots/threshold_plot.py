@@ -15,7 +15,6 @@ from splitlens.core.rule_parser import threshold_of
 from splitlens.core.table import Kind
 from splitlens.core.trees.nodes import SplitKind
 from splitlens.core.trees.tree import Tree
-from splitlens.core.trees.words import split_label
 from splitlens.gui.plots.split_plot import Key, SplitPlot, draw_text
 from splitlens.gui.theme import theme
 
@@ -39,7 +38,8 @@ class ThresholdPlot(SplitPlot):
         for chart in self.charts:
             chart.disableAutoRange()
         self._split: tuple[Tree, int] | None = None
-        self._score, self._top_score = 0.0, 1.0
+        #: The top score is 0 where the node has no gain to chart.
+        self._score, self._top_score = 0.0, 0.0
         self._blank_side = 1
         self._holding_blanks, self._grip = False, 0.0
         theme.changed.connect(self._draw)
@@ -103,12 +103,14 @@ class ThresholdPlot(SplitPlot):
         own = max(float(histogram.outline[1].max(initial=0)), self._score)
         best = distribution.study.candidates[0].score
         # Room for the best column's level, unless that would flatten this column's curve.
-        self._top_score = (max(own, best) if best < 4 * own or not own else own) * 1.25 or 1.0
+        self._top_score = (max(own, best) if best < 4 * own or not own else own) * 1.25 or float(
+            len(histogram.scores) > 0
+        )
         below, above, blanks = histogram.beyond
         # Blanks have room at both ends, so that the axis holds still when they change sides.
         ends = (-0.01 - _SLOT * (below + blanks * 1.1), 1.01 + _SLOT * (above + blanks * 1.1))
         self._bars.setRange(xRange=ends, yRange=(0, heights.sum(axis=1).max() * 1.18), padding=0)
-        self._gains.setRange(xRange=ends, yRange=(0, self._top_score), padding=0)
+        self._gains.setRange(xRange=ends, yRange=(0, self._top_score or 1), padding=0)
         self.label_axes(self._gains, self._fitted(distribution.feature.name, self.width() - 90), "")
         self.lay_out(distribution)
 
@@ -126,18 +128,19 @@ class ThresholdPlot(SplitPlot):
         ticks = [tick for tick in ticks if all(abs(tick[0] - place) > _SLOT * 0.8 for place, _ in beyond)]
         self._gains.getAxis("bottom").setTicks([ticks + beyond])
 
-        widest = 0
+        widest, most = 0, 3.6 if self.height() > 190 else 2.6
         for chart, whole in ((self._bars, True), (self._gains, False)):
             axis, top = chart.getAxis("left"), chart.viewRange()[1][1]
             step = 10.0 ** np.floor(np.log10(top / 2.2))
-            step *= next(multiple for multiple in (1, 2, 5, 10) if top / (step * multiple) < 3.6)
+            step *= next(multiple for multiple in (1, 2, 5, 10, 20) if top / (step * multiple) < most)
             levels = np.arange(0, top * 0.95, max(step, 1) if whole else step).tolist()
             texts = [f"{level:,.0f}" if 100 <= level < 1e7 else f"{level:.3g}" for level in levels]
-            axis.setTicks([list(zip(levels, ["", *texts[1:]], strict=True))])
+            shown = list(zip(levels, ["", *texts[1:]], strict=True))
+            axis.setTicks([shown if whole or self._top_score else []])
             widest = max(widest, *map(metrics.horizontalAdvance, texts))
         for chart in self.charts:
             chart.getAxis("left").setWidth(max(widest + 8, 38))
-        self.ci.layout.setRowFixedHeight(0, max((self.height() - _PILL - 46) * 0.54, 20))
+        self.ci.layout.setRowFixedHeight(0, max((self.height() - _PILL - 46) * (0.54 if self._top_score else 0.97), 20))
 
     def _fitted(self, text: str, width: int) -> str:
         return str(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, max(width, 40)))
@@ -147,7 +150,7 @@ class ThresholdPlot(SplitPlot):
         bars, gains = (chart.vb.sceneBoundingRect() for chart in self.charts)
         painter.setFont(theme.font(11))
         rows = f"rows, by {problem.target}: low blue, high orange" if problem.regression else "rows"
-        for area, text in ((bars, rows), (gains, problem.criterion.score_name)):
+        for area, text in [(bars, rows), (gains, problem.criterion.score_name)][: 1 + bool(self._top_score)]:
             line = QRectF(area.left(), area.top() - 3, area.width(), 14)
             draw_text(painter, line, text, colours.muted, Align.AlignRight)
             # The axis leaves out a label that would overhang its end.
@@ -157,7 +160,6 @@ class ThresholdPlot(SplitPlot):
         self._paint_best(painter, distribution, gains)
         if not self._split:
             return
-        tree, node = self._split
         threshold = self.threshold
         x = self.x_of(threshold) if threshold is not None else self.blanks_x - (self._x(_SLOT / 2) - self._x(0))
         painter.setPen(QPen(QColor(colours.accent), 2))
@@ -165,8 +167,13 @@ class ThresholdPlot(SplitPlot):
         painter.setBrush(QColor(colours.accent))
         painter.drawEllipse(QPointF(x, self._y(self._score)), 3.5, 3.5)
 
-        exact = threshold is not None and distribution.feature.kind is not Kind.ORDERED
-        text = distribution.feature.value_text(threshold or 0.0) if exact else split_label(tree, node)
+        self._paint_handle(painter, distribution, x, *self._split)
+
+    def _paint_handle(self, painter: QPainter, distribution: Distribution, x: float, tree: Tree, node: int) -> None:
+        """The threshold in a pill, with the rows on each side of it."""
+        colours, feature, threshold = theme.colours, distribution.feature, self.threshold
+        text = "is missing" if threshold is None else feature.value_text(threshold)
+        text = f"≤ {text}" if threshold is not None and feature.kind is Kind.ORDERED else text
         painter.setFont(theme.font(12, bold=True))
         width = min(painter.fontMetrics().horizontalAdvance(text), 170) + 20
         pill = QRectF(min(max(x - width / 2, 4), self.width() - width - 4), 1, width, _PILL)
@@ -174,12 +181,20 @@ class ThresholdPlot(SplitPlot):
         painter.drawRoundedRect(pill, _PILL / 2, _PILL / 2)
         draw_text(painter, pill.adjusted(8, 0, -8, 0), text, colours.on_accent, Align.AlignHCenter)
         painter.setFont(theme.font(11))
-        first, second = (count_text(int(tree.rows[child]), "row") for child in tree.children(node))
-        left, right = QRectF(2, 1, pill.left() - 9, _PILL), QRectF(pill.right() + 7, 1, 0, _PILL)
-        right.setRight(self.width() - 2)
-        for area, text, align in ((left, first, Align.AlignRight), (right, second, Align.AlignLeft)):
-            if painter.fontMetrics().horizontalAdvance(text) < area.width():
-                draw_text(painter, area, text, colours.muted, align)
+        first, second = (int(tree.rows[child]) for child in tree.children(node))
+        sides = [
+            (QRectF(2, 1, pill.left() - 9, _PILL), count_text(first, "row"), Align.AlignRight),
+            (
+                QRectF(pill.right() + 7, 1, self.width() - pill.right() - 9, _PILL),
+                count_text(second, "row"),
+                Align.AlignLeft,
+            ),
+        ]
+        if any(painter.fontMetrics().horizontalAdvance(text) > area.width() for area, text, _ in sides):
+            area, _, align = max(sides, key=lambda side: side[0].width())
+            sides = [(area, f"{count_text(first, 'row')} left, {second:,} right", align)]
+        for area, text, align in sides:
+            draw_text(painter, area, text, colours.muted, align)
 
     def _paint_best(self, painter: QPainter, distribution: Distribution, area: QRectF) -> None:
         """A ring on this column's best threshold, and a dashed level for a better column's score."""
@@ -189,7 +204,8 @@ class ThresholdPlot(SplitPlot):
             y = self._y(best.score)
             painter.setPen(QPen(QColor(colours.faint), 1, Qt.PenStyle.DashLine))
             painter.drawLine(QPointF(area.left(), y), QPointF(area.right(), y))
-            line = QRectF(area.left() + 2, y - 14, area.width() / 2, 14)
+            x = area.right() if self.threshold is None else self.x_of(self.threshold)
+            line = QRectF(x + 8 if x < area.left() + 130 else area.left() + 2, y - 14, 125, 14)
             draw_text(painter, line, f"best: {best.feature}", colours.muted)
         if (threshold := self._best_threshold()) is not None:
             painter.setPen(QPen(QColor(colours.accent), 1.5))

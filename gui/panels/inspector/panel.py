@@ -20,7 +20,8 @@ from splitlens.gui.widgets.live import Live
 _CHANNEL = "distribution"
 #: What is on show stays this many milliseconds after it is out of date, so that quick changes do not flicker.
 _PATIENCE = 150
-_LOWEST_PLOT, _TALLEST_PLOT = 214, 460
+_LOWEST_PLOT, _TALLEST_PLOT = 196, 460
+_SHORT_PANEL = 660
 
 
 class Inspector(QScrollArea):
@@ -62,14 +63,17 @@ class Inspector(QScrollArea):
         if self._selection.preview:
             return
         self._ranking.limit(min(max((self.height() - 400) // 55, 3), 8))
+        self._working.set_cramped(self.height() < _SHORT_PANEL)
         others = (self._summary, self._ranking, self._working)
         for part in others:
             if layout := part.layout():
                 layout.activate()
         taken = sum(max(part.heightForWidth(self.width()), 0) or part.sizeHint().height() for part in others)
-        self.candidate.setFixedHeight(
-            min(max(self.height() - taken - 4, _LOWEST_PLOT, self.height() // 3), _TALLEST_PLOT)
-        )
+        spare = self.height() - taken - 2
+        lowest = _LOWEST_PLOT + 18 * (self._store.held_out is not None)
+        # Where the panel must scroll anyway, there is no point in squeezing the plot.
+        self.candidate.setFixedHeight(min(spare, _TALLEST_PLOT) if spare >= lowest else lowest + 60)
+        self._ranking.setContentsMargins(0, 0, 0 if spare >= lowest else 10, 0)
 
     def _refresh_node(self) -> None:
         if document := self._store.document:

@@ -72,6 +72,6 @@ class RuleField(QLineEdit):
             self._list.addItems(self.offers)
             height = self._list.sizeHintForRow(0) * min(len(self.offers), _SHOWN_OFFERS) + 4
             corner = self.mapTo(self.window(), QPoint(0, -height - 2))
-            self._list.setGeometry(corner.x(), corner.y(), self.width(), height)
+            self._list.setGeometry(corner.x(), corner.y(), (self.parentWidget() or self).width(), height)
             self._list.raise_()
         self._list.setVisible(bool(self.offers))

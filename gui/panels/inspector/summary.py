@@ -12,7 +12,15 @@ from splitlens.core.criteria import entropy, gini
 from splitlens.core.formatting import count_text, score_text
 from splitlens.core.tally import Tally
 from splitlens.core.trees.tree import Note, Tree
-from splitlens.core.trees.words import path_text, prediction_text, share_text, split_text, stop_text
+from splitlens.core.trees.words import (
+    conditions_text,
+    path_conditions,
+    path_text,
+    prediction_text,
+    share_text,
+    split_text,
+    stop_text,
+)
 from splitlens.gui.panels.inspector.wrapping import unbroken
 from splitlens.gui.theme import theme
 from splitlens.gui.widgets.basics import button, column, label, row, tooltip
@@ -43,7 +51,7 @@ class Summary(QWidget):
     def show_node(self, tree: Tree, node: int, held_out: Tally | None) -> None:
         self._shown = (tree, node, held_out)
         note, path = tree.notes.get(node, Note()), path_text(tree, node)
-        brief = path if len(path) <= _LONG_PATH else f"{path[: _LONG_PATH // 2]} … {path[-_LONG_PATH // 2 :]}"
+        brief = _brief_path(tree, node)
         text = note.text if self._whole else shorten(note.text, 200, placeholder=" …")
         self._title.setText(note.name or brief)
         self._title.setToolTip(tooltip(path[:2000]))
@@ -78,6 +86,15 @@ class Summary(QWidget):
 def _fill(widget: QLabel, text: str) -> None:
     widget.setText(text)
     widget.setVisible(bool(text))
+
+
+def _brief_path(tree: Tree, node: int) -> str:
+    """As many of the last conditions as a heading can hold."""
+    conditions = path_conditions(tree, node)
+    kept = conditions[-_LONG_PATH // 10 :]
+    while len(text := conditions_text(kept)) > _LONG_PATH and len(kept) > 1:
+        kept = kept[1:]
+    return "… and " * (len(kept) < len(conditions)) + text[:_LONG_PATH] + "…" * (len(text) > _LONG_PATH)
 
 
 def _numbers(tree: Tree, node: int) -> str:

@@ -27,7 +27,7 @@ class Working(QWidget):
         self._store = store
         self._lines: list[Line] = []
         self._rows: list[tuple[QLabel, QLabel, QLabel]] = []
-        self._limits = _BRIEF
+        self._limits, self._cramped = _BRIEF, False
         self._caption, self._more = ElidedLabel(role="caption"), button("", self._toggle, "link")
         self._more.setObjectName("working-in-full")
         self._copy = button("Copy", self._offer, "link", "Copy the working as text, Markdown or LaTeX")
@@ -49,6 +49,13 @@ class Working(QWidget):
         self._caption.setText(f"The working, in {unit}{', with class weights' * problem.weighted}")
         self._fill()
 
+    def set_cramped(self, cramped: bool) -> None:
+        """In a short window, no formula takes a second line unless asked to."""
+        if cramped != self._cramped:
+            self._cramped = cramped
+            if self._lines:
+                self._fill()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._lines and event.size().width() != event.oldSize().width():
             self._fill()
@@ -56,12 +63,11 @@ class Working(QWidget):
     def _fill(self) -> None:
         (most_lines, most_terms), width = self._limits, self.fontMetrics().horizontalAdvance
         texts = [(line.label[:500], _TERM_START.split(line.formula.text), f"= {line.result}") for line in self._lines]
-        self._more.setVisible(len(texts) > _BRIEF[0] or any(len(terms) > _BRIEF[1] for _, terms, _ in texts))
-        self._more.setText("In full" if self._limits is _BRIEF else "In brief")
-        if len(texts) > most_lines:
+        brief, shortened = self._limits is _BRIEF, len(texts) > most_lines
+        if shortened:
             gap = f"{len(texts) - most_lines + 1:,} more branches"
             texts[most_lines - _LAST_LINES - 1 : -_LAST_LINES] = [("…", [gap], "")]
-        room = self.width() - 58 - max(width(result) for _, _, result in texts)
+        room = self.width() - 62 - max(width(result) for _, _, result in texts)
         # Names take the room that formulas leave, in coarse steps so that a drag seldom shifts the columns.
         spare = room - max(width(" ".join(terms[:6])) for _, terms, _ in texts)
         name_width = min(max(width(name[:40]) for name, _, _ in texts) // 16 * 16 + 16, max(spare // 16 * 16, 88))
@@ -71,15 +77,19 @@ class Working(QWidget):
             for widget in widgets:
                 widget.setVisible(position < len(texts))
         for position, ((name, terms, result), widgets) in enumerate(zip(texts, self._rows, strict=False)):
-            if len(terms) > most_terms:
+            wraps = len(terms) > 1 and width(" ".join(terms[:6])) > room - name_width
+            if len(terms) > most_terms or (brief and self._cramped and wraps):
+                shortened = True
                 fits = (count for count in (4, 3, 2) if width(" ".join(terms[:count]) + " − …") < room - name_width)
-                kept = next(fits, 1) if self._limits is _BRIEF else most_terms
+                kept = min(next(fits, 1), len(terms) - 1) if brief else most_terms
                 terms = [*terms[:kept], f"{terms[kept][0]} …"]
             widgets[0].setText(name)
             widgets[0].setFixedWidth(name_width)
             widgets[1].setText(" ".join(map(unbroken, terms)))
             widgets[2].setText(result)
             set_role(widgets[2], "strong" if position == len(texts) - 1 else "")
+        self._more.setVisible(shortened or not brief)
+        self._more.setText("In full" if brief else "In brief")
 
     def _add_row(self) -> None:
         widgets = (ElidedLabel(role="muted"), label(wrap=True), label())
