@@ -73,15 +73,11 @@ class _Scores:
 
 @dataclass(frozen=True, eq=False)
 class ClassScores(_Scores):
-    #: The scored rows of each class in each leaf, with the leaves in the order of their ids.
+    #: A row for each actual class, and a column for each predicted class.
+    confusion: NDArray[np.int64]
+    #: For each leaf that a scored row reaches: those rows by class, and the probabilities that it gives.
     leaf_counts: NDArray[np.int64]
-
-    @cached_property
-    def confusion(self) -> NDArray[np.int64]:
-        """A row for each actual class, and a column for each predicted class."""
-        by_prediction = np.zeros((self.leaf_counts.shape[1],) * 2, dtype=np.int64)
-        np.add.at(by_prediction, self.tree.prediction[self.tree.is_leaf], self.leaf_counts)
-        return by_prediction.T
+    leaf_probabilities: Floats
 
     @property
     def accuracy(self) -> float:
@@ -117,11 +113,10 @@ class ClassScores(_Scores):
         misses = self.leaf_counts.sum(axis=1) - hits
         if not hits.any() or not misses.any():
             return None
-        reached = hits + misses > 0
         # Weighted shares that are equal can differ in their last bit.
-        chances = self.tree.probabilities[self.tree.is_leaf, positive][reached].round(13)
+        chances = self.leaf_probabilities[:, positive].round(13)
         _, rank = np.unique(-chances, return_inverse=True)
-        return Ranking(*(np.bincount(rank + 1, counts[reached]).cumsum() for counts in (hits, misses)))
+        return Ranking(*(np.bincount(rank + 1, counts).cumsum() for counts in (hits, misses)))
 
     @property
     def figures(self) -> list[Figure]:
@@ -182,7 +177,10 @@ def evaluate(document: Document, held_out: bool | None = None) -> Evaluation:
         tally = tally_rows(tree, document.leaves()[chosen], y)
         rows, counts, errors, variance = len(y), tally.counts, tally.errors, np.var(y - y[0])
     if not tree.problem.regression:
-        return ClassScores(tree, held_out, rows, counts[tree.is_leaf])
+        reached = np.flatnonzero(tree.is_leaf & counts.any(axis=1))
+        by_prediction = np.zeros((counts.shape[1],) * 2, dtype=np.int64)
+        np.add.at(by_prediction, tree.prediction[reached], counts[reached])
+        return ClassScores(tree, held_out, rows, by_prediction.T, counts[reached], tree.probabilities[reached])
     rmse, baseline = (float(np.sqrt(error / rows)) for error in (errors[tree.is_leaf].sum(), errors[0]))
     return RegressionScores(tree, held_out, rows, rmse, baseline, float(variance))
 

@@ -31,15 +31,15 @@ def has_test_table(document: Document) -> bool:
     return bool(document.settings.test_rows if document.dataset else document.trial)
 
 
-def with_test_table(document: Document, path: PathLike, progress: Progress | None = None) -> Document:
-    """Judged on the table in a file, in place of any rows held out so far."""
+def with_test_table(document: Document, source: PathLike | Table, progress: Progress | None = None) -> Document:
+    """Judged on another table, in place of any rows held out so far."""
     progress = progress or Progress()
     document = without_test_table(document, progress.part(0, 0.05))
     if document.dataset is None:
-        return _on_trial(document, path, progress.part(0.05, 1))
+        return _on_trial(document, source, progress.part(0.05, 1))
     dataset, problem = document.data, document.problem
     table, needed = dataset.table, [*dataset.columns, dataset.table.column(problem.target)]
-    test = conform(path, needed, ReadOptions(), progress.part(0.05, 0.7))
+    test = conform(source, needed, ReadOptions(), progress.part(0.05, 0.7))
     if table.rows + test.rows > MAX_ROWS:
         raise SplitlensError(f"Together the two tables pass the limit of {MAX_ROWS:,} rows.")
     _require_answers(test, problem.target)
@@ -72,10 +72,10 @@ def without_test_table(document: Document, progress: Progress | None = None) -> 
     return _moved(document, shorter, replace(settings, test_rows=0), progress or Progress())
 
 
-def _on_trial(document: Document, path: PathLike, progress: Progress) -> Document:
+def _on_trial(document: Document, source: PathLike | Table, progress: Progress) -> Document:
     problem, features = document.problem, list(needed_features(document.plan).values())
     wanted = Feature(problem.target, Kind.NUMERIC if problem.regression else Kind.CATEGORICAL, problem.classes)
-    table = conform(path, [*features, wanted], ReadOptions(), progress)
+    table = conform(source, [*features, wanted], ReadOptions(), progress)
     _require_answers(table, problem.target)
     target = table.column(problem.target)
     if len(target.categories) > MAX_CLASSES or np.isinf(target.values).any():

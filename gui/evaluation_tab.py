@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from splitlens.core.dataset import Rows
@@ -12,9 +13,11 @@ from splitlens.gui.panels.confusion import ConfusionMatrix
 from splitlens.gui.panels.scores import ScoresPanel
 from splitlens.gui.plots.evaluation import FitPlot, RankingPane
 from splitlens.gui.store import Store
-from splitlens.gui.widgets.basics import ElidedLabel, column, row
+from splitlens.gui.widgets.basics import ElidedLabel, button, column, row
 
 _MOST_DOTS = 2_000
+# The scores, the curves at their narrowest, and the gaps.
+_ROOM_BESIDE_MATRIX = 475
 
 
 class EvaluationTab(QWidget):
@@ -23,22 +26,50 @@ class EvaluationTab(QWidget):
         self._store, self._show_rows, self._held_out = store, show_rows, False
         self._matrix, self._ranking, self._fit = ConfusionMatrix(), RankingPane(), FitPlot()
         self._caption = ElidedLabel(role="small")
+        self._classes, self._curves_in_front = False, False
+        self._switch = button("ROC and lift", lambda: self._bring_curves(True), "link")
+        self._switch.setObjectName("evaluate.to_curves")
+        self._back = button("Confusion matrix", lambda: self._bring_curves(False), "link")
+        self._back.setObjectName("evaluate.to_matrix")
+        self._ranking.heading.addWidget(self._back)
         scores = ScoresPanel(store, commands)
         scores.scored.connect(self._show)
         self._matrix.opened.connect(self._open_cell)
-        box = row(scores, spacing=18, margins=(20, 6, 6, 0))
-        box.addLayout(column(self._caption, self._matrix, self._fit, spacing=2), 8)
-        box.addWidget(self._ranking, 5)
+        self._box = box = row(scores, spacing=18, margins=(20, 6, 6, 0))
+        heading, self._beside = row(self._caption, self._switch, margins=(0, 0, 8, 0)), QWidget()
+        heading.setStretch(0, 1)
+        self._beside.setLayout(column(heading, self._matrix, self._fit, spacing=2))
+        box.addWidget(self._beside)
+        box.addWidget(self._ranking)
         self.setLayout(box)
-        for part in (self._matrix, self._ranking, self._fit):
-            part.hide()
+        self._fit.hide()
+        self._arrange()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _bring_curves(self, in_front: bool) -> None:
+        by_keyboard = self._switch.hasFocus() or self._back.hasFocus()
+        self._curves_in_front = in_front
+        self._arrange()
+        if by_keyboard:
+            (self._back if in_front else self._switch).setFocus()
+
+    def _arrange(self) -> None:
+        """The matrix and the curves stand side by side where both fit, and otherwise take turns."""
+        crowded = self._classes and self._matrix.full_width + _ROOM_BESIDE_MATRIX > self.width()
+        self._matrix.setVisible(self._classes)
+        self._beside.setVisible(not (crowded and self._curves_in_front))
+        self._ranking.setVisible(self._classes and (self._curves_in_front or not crowded))
+        self._box.setStretch(1, max(self._matrix.full_width + 12, 320))
+        self._box.setStretch(2, max(self.width() - _ROOM_BESIDE_MATRIX - self._matrix.full_width, 0) // 2 + 200)
+        for link in (self._switch, self._back):
+            link.setVisible(crowded)
 
     def _show(self, document: Document, scores: Evaluation) -> None:
-        self._held_out, classes = scores.held_out, isinstance(scores, ClassScores)
+        self._held_out, self._classes = scores.held_out, isinstance(scores, ClassScores)
         has_rows, jobs = scores.held_out or bool(document.dataset), self._store.jobs
-        self._matrix.setVisible(classes)
-        self._ranking.setVisible(classes)
-        self._fit.setVisible(not classes and has_rows)
+        self._fit.setVisible(not self._classes and has_rows)
         jobs.cancel("fit")
         if isinstance(scores, ClassScores):
             self._caption.setText("Actual class down, predicted across." + " A cell opens its rows." * has_rows)
@@ -53,6 +84,7 @@ class EvaluationTab(QWidget):
             )
         else:
             self._caption.setText("Open a test table to plot actual against predicted values.")
+        self._arrange()
 
     def _open_cell(self, actual: int, predicted: int) -> None:
         document, held_out = self._store.document, self._held_out

@@ -1,7 +1,10 @@
 """Choosing a tree's size by cross-validation on its training rows, as in Breiman and others (1984)."""
 
+import threading
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import islice
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -71,6 +74,7 @@ class _Fold:
 
 # Pruning changes neither the rows nor the hand-made work, so trying one size after another grows no fold twice.
 _known: WeakKeyDictionary[Dataset, tuple[object, list[_Fold]]] = WeakKeyDictionary()
+_growing = threading.Lock()
 
 
 def best_size(document: Document, rule: str = "min", progress: Progress | None = None) -> Document:
@@ -134,16 +138,28 @@ def _loss(tree: Tree, rows: Tree | Tally) -> Floats:
 def _folds(tree: Tree, dataset: Dataset, count: int, progress: Progress) -> list[_Fold]:
     forced = tree.arranged(tree.splits[anchors(tree)[tree.splits]])
     hand_work = (forced.splits.tolist(), [forced.rule(node) for node in forced.splits], forced.hand_made)
-    known_work, folds = _known.get(dataset, (None, []))
-    if known_work != hand_work:
-        rounds = _ROUNDS_ON_FEW_ROWS if count < len(dataset.training) <= _FEW_ROWS else 1
-        share = 1 / (count * rounds)
-        folds = [
-            _fold(forced, replace(dataset, training=kept), left_out, progress.part(done * share, (done + 1) * share))
-            for done, (kept, left_out) in enumerate(_partitions(dataset, count, rounds))
-        ]
-        _known[dataset] = hand_work, folds
+    rounds = _ROUNDS_ON_FEW_ROWS if count < len(dataset.training) <= _FEW_ROWS else 1
+    share = 1 / (count * rounds)
+    with _turn(progress):
+        if dataset not in _known or _known[dataset][0] != hand_work:
+            _known[dataset] = hand_work, []
+        folds = _known[dataset][1]
+        if len(folds) < count * rounds:
+            for kept, left_out in islice(_partitions(dataset, count, rounds), len(folds), None):
+                part = progress.part(len(folds) * share, (len(folds) + 1) * share)
+                folds.append(_fold(forced, replace(dataset, training=kept), left_out, part))
     return folds
+
+
+@contextmanager
+def _turn(progress: Progress) -> Iterator[None]:
+    """Wait for any other thread's folds, which are likely the very ones that are wanted."""
+    while not _growing.acquire(timeout=0.05):
+        progress.check()
+    try:
+        yield
+    finally:
+        _growing.release()
 
 
 def _partitions(dataset: Dataset, count: int, rounds: int) -> Iterator[tuple[Rows, Rows]]:

@@ -112,7 +112,9 @@ class CasePanel(QWidget):
         self._store.selection.set_trace(leaf)
 
     def _step_text(self, condition: Condition) -> str:
-        blank = condition.present and not self._typed.get(condition.feature.name, "").strip()
+        blank = (
+            condition.present and not condition.saw_blanks and not self._typed.get(condition.feature.name, "").strip()
+        )
         return textwrap.shorten(str(condition), _LONGEST_STEP, placeholder=" …") + " (blank)" * blank
 
     def _offer(self, features: list[Feature]) -> None:

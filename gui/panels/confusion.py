@@ -97,6 +97,7 @@ class ConfusionMatrix(QTableView):
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setCornerButtonEnabled(False)
+        self.setStyleSheet("QTableView::corner { border: none; }")
         self.setWordWrap(False)
         self.setFont(theme.font(12))
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
@@ -117,12 +118,18 @@ class ConfusionMatrix(QTableView):
         if other_classes:
             matrix.endResetModel()
         width = self.fontMetrics().horizontalAdvance
-        cell = width(f"{max(int(scores.confusion.max()), 10):,}") + 12
+        cell = width(f"{max(int(scores.confusion.max()), 10):,}") + 10
         for column in range(matrix.columnCount()):
-            heading = width(matrix.headerData(column, Qt.Orientation.Horizontal)) + 12
-            self.setColumnWidth(column, max(cell, min(heading, 76), 0 if matrix.numbered else 54))
+            heading = width(matrix.headerData(column, Qt.Orientation.Horizontal)) + 10
+            compact = matrix.numbered and isinstance(matrix.meaning(column), int)
+            self.setColumnWidth(column, max(cell, min(heading, 76), 0 if compact else width("100.0%") + 14))
         self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT if matrix.numbered else 32)
         self.viewport().update()
+
+    @property
+    def full_width(self) -> int:
+        """What it takes to show every column."""
+        return self.horizontalHeader().length() + min(self.verticalHeader().sizeHint().width(), _WIDEST_NAME)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

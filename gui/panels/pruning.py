@@ -27,7 +27,9 @@ class PruningPanel(QWidget):
         super().__init__()
         self._store, self._rule = store, rule
         self._curve: Curve | None = None
+        #: What the curve was last asked for.
         self._dataset: object = None
+        self._plan: object = None
         self._best, self._detail = ElidedLabel(role="strong"), label(role="muted", wrap=True)
         self._best.setObjectName("prune.verdict")
         self._rules = Segments(RULES)
@@ -60,14 +62,16 @@ class PruningPanel(QWidget):
         dataset = document and document.dataset
         if dataset is not self._dataset:
             self._dataset, self._curve = dataset, None
-        jobs.cancel("prune")
+        if not document or document.plan is not self._plan:
+            self._plan = document and document.plan
+            jobs.cancel("prune")
         if not document or not dataset:
             self._show("Cross-validation needs the training table, and this tree was opened without it.")
             return
         self._show("Cross-validating…")
         # While the store plans, it is growing the very tree that the curve is of.
         stale = not self._curve or self._curve.path.tree is not document.plan
-        if stale and not jobs.busy("plan"):
+        if stale and not jobs.busy("plan") and not jobs.busy("prune"):
             jobs.run(
                 "prune",
                 lambda progress: cross_validate(document, progress),

@@ -1,12 +1,13 @@
 """The headline of the Evaluate tab: which rows are scored, and how well, beside a baseline."""
 
+from functools import partial
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from splitlens.core.document import Document
-from splitlens.core.evaluation import ClassScores, Evaluation, evaluate, has_held_out
+from splitlens.core.evaluation import Evaluation, evaluate, has_held_out
 from splitlens.core.new_rows import has_test_table
-from splitlens.core.progress import Progress
 from splitlens.gui.commands import Commands
 from splitlens.gui.store import Store
 from splitlens.gui.theme import theme
@@ -52,14 +53,7 @@ class ScoresPanel(QWidget):
             return
         self._prefers_held_out |= not has_held_out(document)
         held_out = self._prefers_held_out and has_held_out(document)
-
-        def work(_: Progress) -> Evaluation:
-            scores = evaluate(document, held_out)
-            if isinstance(scores, ClassScores):
-                scores.confusion  # noqa: B018 - summed here, off the window's thread
-            return scores
-
-        self._store.jobs.run("evaluate", work, lambda scores: self._show(document, scores))
+        self._store.jobs.run("evaluate", lambda _: evaluate(document, held_out), partial(self._show, document))
 
     def _show(self, document: Document, scores: Evaluation) -> None:
         available, tested = has_held_out(document), has_test_table(document)

@@ -85,9 +85,9 @@ class RankingPane(QWidget):
         self._classes.setStyleSheet("QComboBox { padding-top: 2px; padding-bottom: 2px; }")
         self._classes.setMinimumWidth(60)
         self._classes.activated.connect(self._draw)
-        heading = row(self._kinds, self._classes, margins=(0, 0, 8, 0))
-        heading.setStretch(1, 1)
-        self.setLayout(column(heading, self._plot, spacing=0))
+        self.heading = row(self._kinds, self._classes, margins=(0, 0, 8, 0))
+        self.heading.setStretch(1, 1)
+        self.setLayout(column(self.heading, self._plot, spacing=0))
         self.setMinimumWidth(200)
 
     def show_scores(self, scores: ClassScores) -> None:

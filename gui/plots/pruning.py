@@ -81,7 +81,7 @@ class PruningPlot(Plot):
         low, high = height(curve.error - curve.standard_error), height(curve.error + curve.standard_error)
         # The bars matter most, so the training line may run off the bottom.
         right, span = max(x[0], now, 0.5), (high.max() - low.min()) or 1
-        bottom, top = max(low.min() - 0.8 * span, -0.05 * span), high.max() + 0.3 * span
+        bottom, top = max(low.min() - 0.8 * span, -0.08 * span), high.max() + 0.08 * span
         self.chart.setRange(xRange=(-0.03 * right, 1.03 * right), yRange=(bottom, top), padding=0)
         self.label_axes(
             self.chart, "leaves", "RMSE" if problem.regression else "% wrong" + ", weighted" * problem.weighted
@@ -103,14 +103,12 @@ class PruningPlot(Plot):
         ring = pg.mkPen(colours.good, width=2)
         self.chart.addItem(pg.ScatterPlotItem([x[best]], [y[best]], size=14, pen=ring, brush=None))
 
-        self._write("this tree", colours.text, now, top, (now > right / 2, 0))
-        self._write("best", colours.good, x[best], high[best], (0, 1.1) if x[best] < right / 2 else (1, 1.1))
-        self._write("cross-validated", colours.accent, 1.03 * right, high[x >= x[0] - right / 5].max(), (1, 1.6))
-        last_seen = max(training[0], bottom + 0.1 * span)
-        self._write("training", colours.muted, float(np.interp(last_seen, training, x)), last_seen, (1.2, 0.6))
-
-    def _write(self, text: str, colour: str, x: float, y: float, anchor: tuple[float, float]) -> None:
-        item = pg.TextItem(text, colour, anchor=anchor)
-        item.setFont(theme.font(11))
-        item.setPos(x, y)
-        self.chart.addItem(item, ignoreBounds=True)
+        key = {
+            "● cross-validated ± 1 s.e.": colours.accent,
+            "— training": colours.muted,
+            "○ best": colours.good,
+            "│ this tree": colours.text,
+        }
+        entries = (f'<span style="color: {colour}">{text}</span>' for text, colour in key.items())
+        self.chart.setTitle("&nbsp; &nbsp;".join(entries), size="11px", justify="left")
+        self.chart.layout.setRowFixedHeight(0, 20)

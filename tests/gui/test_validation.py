@@ -119,6 +119,17 @@ def test_a_cell_opens_its_rows(app, classes, first_count):
     assert app.window.tabs.open("Rows").model.rowCount() == 5
 
 
+def test_a_wide_matrix_and_the_curves_take_turns(app, shared_tables):
+    app.open(shared_tables / "soybean.arff")
+    open_tab(app, "Evaluate")
+    matrix = app.find("evaluate.matrix")
+    app.click("evaluate.to_curves")
+    assert app.find("evaluate.class").count() == 19
+    assert not matrix.isVisible()
+    app.click("evaluate.to_matrix")
+    assert matrix.isVisible()
+
+
 def test_regression_gets_rmse_r2_and_its_own_plot(app):
     app.open_sample("diabetes")
     open_tab(app, "Evaluate")

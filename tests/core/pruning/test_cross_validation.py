@@ -113,11 +113,16 @@ def test_tiny_tables_and_lone_classes(y, leaves):
     assert grow(frame, "y", prune="cv", prune_rule="1se", task=task).leaf_count == leaves
 
 
-def test_it_can_be_cancelled():
-    progress = Progress()
-    progress.cancel()
+def test_it_can_be_cancelled_and_taken_up_again():
+    class Impatient(Progress):
+        def check(self):
+            if self.fraction > 0.5:
+                raise Cancelled
+
+    document = start(noisy(), "y")
     with pytest.raises(Cancelled):
-        cross_validate(start(noisy(), "y").grow_all(), progress)
+        cross_validate(document, Impatient())
+    np.testing.assert_array_equal(cross_validate(document).error, cross_validate(start(noisy(), "y")).error)
 
 
 @pytest.mark.parametrize("options", [{"prune": "yes"}, {"prune": "cv", "prune_rule": "best"}])
