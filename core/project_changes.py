@@ -33,7 +33,7 @@ class Fingerprint:
 
     @property
     def typed(self) -> bool:
-        return self.table is not None and getattr(self.table, "typed", False)
+        return self.table is not None and self.table.typed
 
     def hand_work_since(self, saved: "Fingerprint") -> bool:
         """Whether closing would lose what stepping cannot bring back."""

@@ -55,9 +55,11 @@ def open_project(
 
 
 def open_sample(window: Window, name: str) -> None:
-    if window.may_discard():
+    if name != window.store.awaited_sample:
+        if not window.may_discard():
+            return
         window.store.take_back()
-        window.store.open(name, lambda _: samples()[name].start())
+    window.store.open(name, lambda _: samples()[name].start())
 
 
 def export_file(window: Window, title: str, ending: str, kinds: str, make: Callable[[Progress], str | bytes]) -> None:
