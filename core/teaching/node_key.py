@@ -17,7 +17,7 @@ from splitlens.core.trees.rule import Rule
 from splitlens.core.trees.tree import Tree
 from splitlens.core.trees.words import branch_condition, split_label, split_text, tie_text
 from splitlens.core.working import PLACES, Formula, Line, working
-from splitlens.core.working import _fraction as fraction
+from splitlens.core.working import fraction
 
 # A table cell spells out a split of up to this many branches.
 _SPELT_BRANCHES = 6

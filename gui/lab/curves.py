@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 from splitlens.core.formatting import score_text
 from splitlens.core.teaching.mix import MEASURES, impurity
 from splitlens.gui.lab.bench import TITLES, Bench, arrow
-from splitlens.gui.lab.marks import caption, dots, stroke
+from splitlens.gui.lab.marks import Marks
 from splitlens.gui.plots.plot import Plot
 from splitlens.gui.theme import theme
 from splitlens.gui.widgets.basics import STRETCH, column, label, row
@@ -51,6 +51,7 @@ class _CurvePlot(Plot):
         # Shares are taken from the box as it was before the point moved, so that rounding does not pile up.
         self._origin = self._moved = bench.mix
         self._chart = self.add_chart()
+        self._marks = Marks(self._chart)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
 
@@ -64,18 +65,18 @@ class _CurvePlot(Plot):
         line, here = mix.along(position, across), int(np.searchsorted(across, share))
         heights = {measure: impurity(measure, line) * self._scale(measure) for measure in MEASURES}
         top = max(float(curve.max()) for curve in heights.values()) * 1.14
-        chart.clear()
+        self._marks.clear()
         self.label_axes(chart, f"p, the share of class {mix.names[position][:60]}", "Impurity")
         chart.setRange(xRange=(-0.025, 1.025), yRange=(-0.04 * top, top), padding=0)
-        stroke(chart, [share, share], [0, top], colours.faint, 1)
+        self._marks.stroke([share, share], [0, top], colours.faint, 1)
         inks = {"entropy": colours.text, "gini": colours.accent, "error": colours.muted}
         for place, (measure, ink) in enumerate(inks.items()):
-            stroke(chart, across, heights[measure], ink, dashed=measure == "error")
-            dots(chart, [share], [heights[measure][here]], ink, 10)
+            self._marks.stroke(across, heights[measure], ink, dashed=measure == "error")
+            self._marks.dots([share], [heights[measure][here]], ink, 10)
             text = f"{'╌' if measure == 'error' else '━'} {self._title(measure)}: {score_text(heights[measure][here])}"
-            caption(chart, text, 1.02, top, ink, (1, -0.85 * place))
-        dots(chart, [share], [0], colours.accent if self.hasFocus() else colours.surface, 17, colours.accent)
-        caption(chart, f"p = {score_text(share)}", share, 0, colours.text, (1.15 if share > 0.5 else -0.15, 1.1))
+            self._marks.caption(text, 1.02, top, ink, (1, -0.85 * place))
+        self._marks.dots([share], [0], colours.accent if self.hasFocus() else colours.surface, 17, colours.accent)
+        self._marks.caption(f"p = {score_text(share)}", share, 0, colours.text, (1.15 if share > 0.5 else -0.15, 1.1))
 
     def read_out(self, chart: pg.PlotItem, x: float, y: float) -> str:
         share = min(max(x, 0), 1)

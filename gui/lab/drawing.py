@@ -13,7 +13,7 @@ from splitlens.core.formatting import score_text
 from splitlens.core.teaching.guessing import MOST_DRAWS, Guessing
 from splitlens.core.teaching.mix import apportion
 from splitlens.gui.lab.bench import Bench
-from splitlens.gui.lab.marks import caption, dots, stroke
+from splitlens.gui.lab.marks import Marks
 from splitlens.gui.plots.plot import Plot
 from splitlens.gui.theme import theme
 from splitlens.gui.widgets.basics import STRETCH, button, column, label, row
@@ -178,20 +178,21 @@ class _Settling(Plot):
     def __init__(self) -> None:
         super().__init__("Wrong guesses")
         self._chart = self.add_chart("Draws", "Share of guesses wrong")
+        self._marks = Marks(self._chart)
         self._chart.getAxis("bottom").setTicks([[(power, f"{10**power:,}") for power in range(6)]])
         self._share_wrong: Floats = np.empty(0)
 
     def draw(self, share_wrong: Floats, truth: float) -> None:
         chart, colours, draws = self._chart, theme.colours, len(share_wrong)
         self._share_wrong, end = share_wrong, max(math.log10(draws + 1), 2) * 1.1
-        chart.clear()
+        self._marks.clear()
         chart.setRange(xRange=(-0.04 * end, end), yRange=(-0.03, 1.03), padding=0)
-        stroke(chart, [0, end], [truth, truth], colours.text, 1.5, dashed=True)
-        caption(chart, f"Gini {score_text(truth)}", end, truth, colours.text, (1, -0.6 if truth > 0.5 else 1.6))
+        self._marks.stroke([0, end], [truth, truth], colours.text, 1.5, dashed=True)
+        self._marks.caption(f"Gini {score_text(truth)}", end, truth, colours.text, (1, -0.6 if truth > 0.5 else 1.6))
         if draws:
             shown = np.unique(np.geomspace(1, draws, 400).round().astype(np.intp))
-            stroke(chart, np.log10(shown), share_wrong[shown - 1], colours.accent)
-            dots(chart, [math.log10(draws)], share_wrong[-1:], colours.accent, 9)
+            self._marks.stroke(np.log10(shown), share_wrong[shown - 1], colours.accent)
+            self._marks.dots([math.log10(draws)], share_wrong[-1:], colours.accent, 9)
 
     def read_out(self, chart: pg.PlotItem, x: float, y: float) -> str:
         draws = round(10**x)

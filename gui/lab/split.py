@@ -8,7 +8,7 @@ from splitlens.core.formatting import score_text
 from splitlens.core.teaching.mix import Chord, Mix, chord
 from splitlens.core.working import PLACES
 from splitlens.gui.lab.bench import TITLES, Bench, amount_text
-from splitlens.gui.lab.marks import caption, dots, stroke
+from splitlens.gui.lab.marks import Marks
 from splitlens.gui.plots.plot import Plot
 from splitlens.gui.theme import theme
 from splitlens.gui.widgets.basics import STRETCH, ElidedLabel, column, label, row
@@ -62,13 +62,14 @@ class _ChordPlot(Plot):
     def __init__(self, mix: Mix) -> None:
         super().__init__("Split as a chord")
         self._chart = self.add_chart()
+        self._marks = Marks(self._chart)
         self._mix, self._chord = mix, chord(mix, "gini")
 
     def draw(self, mix: Mix, found: Chord, title: str) -> None:
         self._mix, self._chord = mix, found
         chart, colours, share = self._chart, theme.colours, found.share
         top = 1.16 * (max(found.impurity, *found.impurities, found.curve[1].max(initial=0)) or 1)
-        chart.clear()
+        self._marks.clear()
         self.label_axes(chart, f"Share of class {mix.names[found.position][:60]}", title)
         # With many classes the line through the branches leaves the possible mixes soon, so the chart closes in.
         spanned = np.concatenate([found.curve[0], found.shares])
@@ -76,23 +77,25 @@ class _ChordPlot(Plot):
         chart.setRange(xRange=(low - 0.04 * span, low + 1.04 * span), yRange=(-0.12 * top, top), padding=0)
         order = np.argsort(found.shares).tolist()
         if len(found.curve[0]):
-            stroke(chart, *found.curve, colours.text)
+            self._marks.stroke(*found.curve, colours.text)
             ring = order + order[: len(order) > 2]
-            stroke(chart, found.shares[ring], found.impurities[ring], colours.muted, 1.5, dashed=True)
+            self._marks.stroke(found.shares[ring], found.impurities[ring], colours.muted, 1.5, dashed=True)
         else:
             spokes = np.arange(1, len(order) + 1)
             ends = np.insert(found.shares, spokes, share), np.insert(found.impurities, spokes, found.weighted)
-            stroke(chart, *ends, colours.faint, 1)
+            self._marks.stroke(*ends, colours.faint, 1)
         numbered = len(order) <= _NUMBERED
-        dots(chart, found.shares, found.impurities, colours.muted, 19 if numbered else 9)
+        self._marks.dots(found.shares, found.impurities, colours.muted, 19 if numbered else 9)
         for branch, x, y in zip(found.filled if numbered else [], found.shares, found.impurities, strict=False):
-            caption(chart, str(branch + 1), x, y, colours.surface, (0.5, 0.5))
-        stroke(chart, [share, share], [found.weighted, found.impurity], colours.accent, 4)
-        dots(chart, [share], [found.weighted], colours.surface, 9, colours.accent)
-        dots(chart, [share], [found.impurity], colours.accent, 12)
+            self._marks.caption(str(branch + 1), x, y, colours.surface, (0.5, 0.5))
+        self._marks.stroke([share, share], [found.weighted, found.impurity], colours.accent, 4)
+        self._marks.dots([share], [found.weighted], colours.surface, 9, colours.accent)
+        self._marks.dots([share], [found.impurity], colours.accent, 12)
         lean = (share - low) / span
-        caption(chart, f"Node {score_text(found.impurity)}", share, found.impurity, colours.accent, (lean, 1.4))
-        caption(chart, f"Weighted {score_text(found.weighted)}", share, found.weighted, colours.accent, (lean, -0.3))
+        self._marks.caption(f"Node {score_text(found.impurity)}", share, found.impurity, colours.accent, (lean, 1.4))
+        self._marks.caption(
+            f"Weighted {score_text(found.weighted)}", share, found.weighted, colours.accent, (lean, -0.3)
+        )
 
     def read_out(self, chart: pg.PlotItem, x: float, y: float) -> str:
         found = self._chord

@@ -69,6 +69,7 @@ class Practice(QWidget):
         self._node = QWidget()
         hint = label("Click a column's name, or press Enter in it, to sort by it.", "small")
         self._node.setLayout(column(self._place, self._facts, self._rows, hint, margins=(16, 14, 0, 0)))
+        self._node.setMinimumWidth(440)
         self._body = row(spacing=0)
         self._body.addWidget(self._node, 2)
         self._body.addWidget(self._ending, 3)
