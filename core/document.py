@@ -85,6 +85,11 @@ class Document:
         return self.trial or self.data
 
     @property
+    def notices(self) -> tuple[str, ...]:
+        """What was decided about the table that the user should know."""
+        return (*self.dataset.table.notices, *self.dataset.notices) if self.dataset else ()
+
+    @property
     def next_leaf(self) -> int | None:
         """The leaf that the next step splits, if it is known."""
         return int(self.plan.splits[self.step]) if self.step < self.plan.steps else None
@@ -201,7 +206,7 @@ class Document:
         """`tree`, then the hand-made work beneath `top` that stepping back has hidden, where it has a leaf."""
         needed, shown = anchors(self.plan), self.tree
         for old in np.flatnonzero(needed[: len(shown)] & shown.is_leaf & shown.under([top])).tolist():
-            branches = [shown.branch(step) for step in shown.path(old)[1:]]
+            branches = shown.branches(old)
             node = tree.follow(branches)
             if tree.is_leaf[node] and tree.nodes["depth"][node] == len(branches):
                 rows = Document(self.dataset, tree, tree.steps, False).rows(node)

@@ -141,6 +141,8 @@ class Table:
     notices: tuple[str, ...] = field(default=())
     #: How a file or pasted text was read; None for a DataFrame and for a typed or edited table.
     reading: "Reading | None" = None
+    #: Typed, pasted or edited in the window, so that no file holds it.
+    typed: bool = False
 
     @property
     def rows(self) -> int:

@@ -35,14 +35,14 @@ class Line:
 def impurity_formula(criterion: str, class_counts: Sequence[float]) -> Formula:
     """A node's impurity with its counts as fractions. Absent classes add nothing, and are left out."""
     total = sum(class_counts)
-    terms = [_fraction(count, total) for count in class_counts if count]
+    terms = [fraction(count, total) for count in class_counts if count]
     if criterion == "gini":
         return Formula(
             " − ".join(["1", *(f"({term.text})²" for term in terms)]),
             " - ".join(["1", *(rf"\left({term.latex}\right)^2" for term in terms)]),
         )
     if criterion == "error":
-        largest = _fraction(max(class_counts), total)
+        largest = fraction(max(class_counts), total)
         return Formula(f"1 − {largest.text}", f"1 - {largest.latex}")
     return Formula(
         " ".join(f"− {term.text} log₂({term.text})" for term in terms),
@@ -71,7 +71,7 @@ def working(tree: Tree, node: int = 0) -> list[Line]:
     rule, children = tree.rule(node), tree.children(node)
     lines += [node_line(tree, child, branch_condition(tree, child, rule).label) for child in children]
     terms = [
-        (_fraction(tree.size[child], tree.size[node]), _number(line.value))
+        (fraction(tree.size[child], tree.size[node]), _number(line.value))
         for child, line in zip(children, lines[1:], strict=True)
     ]
     weighted = float(tree.size[children] @ tree.impurity[children] / tree.size[node])
@@ -109,7 +109,7 @@ def as_latex(lines: list[Line]) -> str:
     return "\\begin{alignat*}{2}\n" + " \\\\\n".join(rows) + "\n\\end{alignat*}"
 
 
-def _fraction(part: float, whole: float) -> Formula:
+def fraction(part: float, whole: float) -> Formula:
     top, bottom = (f"{count:.4f}".rstrip("0").rstrip(".") for count in (part, whole))
     return Formula(f"{top}/{bottom}", rf"\frac{{{top}}}{{{bottom}}}")
 

@@ -35,8 +35,7 @@ class Selection(QObject):
     @property
     def branches(self) -> list[int]:
         """The way from the root to the selected node."""
-        tree = self._document.tree if self._document else None
-        return [tree.branch(node) for node in tree.path(self.node)[1:]] if tree else []
+        return self._document.plan.branches(self.node) if self._document else []
 
     @property
     def column(self) -> str | None:

@@ -45,6 +45,7 @@ class _Edit:
     gesture: object = None
     then: Callable[[], object] | None = None
     failed: Callable[[str], object] | None = None
+    quiet: bool = False
 
 
 class Store(QObject):
@@ -68,6 +69,8 @@ class Store(QObject):
         #: How the held-out rows fall in the plan; None if there are none, or while they are being counted.
         #: Between `planned` and `tallied` it covers only the shorter plan, which includes the tree showing.
         self.held_out: Tally | None = None
+        #: The sample that a walkthrough asks the learner to open. It opens in the borrowed window.
+        self.awaited_sample = ""
         self._aside: tuple[Work | None, int] | None = None
         self._edits: deque[_Edit] = deque()
         self._shown: Document | None = None
@@ -99,10 +102,14 @@ class Store(QObject):
 
         self.jobs.run("open", load, loaded, f"Opening {name}")
 
-    def show(self, document: Document, name: str) -> None:
+    def show(self, document: Document, name: str, quiet: bool = False) -> None:
+        """`quiet` keeps the table's notices back, for a caller that shows them itself."""
         self._replace(Work(name, History(f"Open {name}", document)), 0)
-        if document.dataset and (notices := (*document.dataset.table.notices, *document.dataset.notices)):
-            self.noticed.emit("\n".join(notices))
+        if document.notices and not quiet:
+            self.noticed.emit("\n".join(document.notices))
+
+    def close(self) -> None:
+        self._replace(None, 0)
 
     @property
     def borrowed(self) -> bool:
@@ -137,9 +144,10 @@ class Store(QObject):
         change: Change,
         then: Callable[[], object] | None = None,
         failed: Callable[[str], object] | None = None,
+        quiet: bool = False,
     ) -> None:
         """Make one undoable change on a worker, after those already asked for. `then` runs once it shows."""
-        self._edits.append(_Edit(label, change, then=then, failed=failed))
+        self._edits.append(_Edit(label, change, then=then, failed=failed, quiet=quiet))
         self._advance()
 
     def edit_node(
@@ -210,7 +218,7 @@ class Store(QObject):
             if self.work and after is not before:
                 self.work.history.record(edit.label, after)
                 self._announce()
-                self._tell_differences(before, after)
+                self._tell_differences(before, after, edit.quiet)
             if edit.then:
                 edit.then()
             self._resume()
@@ -228,10 +236,9 @@ class Store(QObject):
         if self.document and not self.editing and not self.jobs.busy("plan"):
             self._plan(self.document)
 
-    def _tell_differences(self, before: Document, after: Document) -> None:
+    def _tell_differences(self, before: Document, after: Document, quiet: bool) -> None:
         if before.dataset and after.dataset and before.dataset is not after.dataset:
-            told = (*before.dataset.table.notices, *before.dataset.notices)
-            news = [text for text in (*after.dataset.table.notices, *after.dataset.notices) if text not in told]
+            news = [text for text in after.notices if not quiet and text not in before.notices]
             if (lost := len(before.plan.hand_made) - len(after.plan.hand_made)) > 0:
                 news.append(
                     f"The work done by hand on {count_text(lost, 'node')} does not apply now. Undo brings it back."

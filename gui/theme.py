@@ -1,6 +1,5 @@
 """Colours and type: light and dark, one accent, and one colour for each class everywhere."""
 
-import colorsys
 from dataclasses import asdict, dataclass
 from string import Template
 
@@ -9,6 +8,7 @@ from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
 from splitlens import resources
+from splitlens.core.colours import class_colour
 
 
 @dataclass(frozen=True)
@@ -37,13 +37,8 @@ DARK = Colours(
     "#9d91ff", "#14161c", "#2c2a4a", "#ff8a80", "#3d2225", "#4cd6a3",
 )  # fmt: skip
 
-# Okabe and Ito's colour-blind-safe set first, then Paul Tol's.
-_CLASS_COLOURS = (
-    "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#d9cb2b", "#8c8c8c", "#aa3377", "#44aa99",
-    "#999933", "#6f5fc4", "#ee8866", "#117733", "#99ddff", "#a3633b", "#bbcc33", "#ffaabb", "#4d6b8a", "#cc3311",
-)  # fmt: skip
 _LOW, _HIGH = (0, 114, 178), (230, 159, 0)
-_FAMILIES = ["Inter", "Segoe UI", ".AppleSystemUIFont", "Noto Sans", "DejaVu Sans"]
+_FAMILIES = ["Inter", "Segoe UI", "Helvetica Neue", "Noto Sans", "DejaVu Sans", "sans-serif"]
 
 
 class Theme(QObject):
@@ -66,11 +61,7 @@ class Theme(QObject):
         self.apply()
 
     def class_colour(self, position: int) -> QColor:
-        if position in self.class_overrides:
-            return QColor(self.class_overrides[position])
-        if position < len(_CLASS_COLOURS):
-            return QColor(_CLASS_COLOURS[position])
-        return QColor.fromRgbF(*colorsys.hsv_to_rgb(position * 0.618 % 1, 0.55, 0.65 + position % 3 * 0.1))
+        return QColor(self.class_overrides.get(position) or class_colour(position))
 
     def set_class_colours(self, overrides: dict[int, str]) -> None:
         if overrides != self.class_overrides:

@@ -63,6 +63,15 @@ class Window(QMainWindow):
         return self.store.document is not None and self.pages.current == "tree"
 
     @property
+    def can_step(self) -> bool:
+        """Whether a page is in front that follows the steps and the settings."""
+        return self.store.document is not None and self.pages.current in ("tree", "compare")
+
+    @property
+    def can_configure(self) -> bool:
+        return self.can_step and self.store.has_rows
+
+    @property
     def can_edit(self) -> bool:
         return self.showing_tree and self.store.has_rows
 

@@ -63,7 +63,7 @@ def python_text(tree: Tree, progress: Progress | None = None) -> str:
             lines.append(f"{indent}{'    ' * bool(rule)}return {_literal(values[node])}")
     features = needed_features(tree).values()
     readers = {_reader(feature) for feature in features}
-    lines.append(_READ.format(blanks=_set(markers._ANYWHERE), placeholders=_set(markers._AMONG_VALUES)))
+    lines.append(_READ.format(blanks=_set(markers.ANYWHERE), placeholders=_set(markers.AMONG_VALUES)))
     for name in ("_text", "_keys", *sorted(readers)):
         lines += [inspect.getsource(getattr(predictor, name)), ""]
     lines += ["_READERS: Any = {", *(f"    {feature.name!r}: {_reading(feature)}," for feature in features), "}\n"]

@@ -19,7 +19,7 @@ from splitlens.core.table import Column, Kind, Table
 
 def blank_table(rows: int = 8, names: Sequence[str] = ("feature 1", "feature 2", "class")) -> Table:
     """A table to type into. A column takes its kind from the first value that it is given."""
-    return Table("new table", tuple(_blank_column(name, rows) for name in names), names[-1])
+    return Table("new table", tuple(_blank_column(name, rows) for name in names), names[-1], typed=True)
 
 
 def _blank_column(name: str, rows: int) -> Column:
@@ -135,4 +135,4 @@ def _edited(table: Table, columns: Iterable[Column]) -> Table:
     stale = {notice for column in table.columns for notice in column.notices}
     notices = [notice for notice in table.notices if notice not in stale]
     notices += [notice for column in kept for notice in column.notices]
-    return Table(table.name, kept, table.target, tuple(notices))
+    return Table(table.name, kept, table.target, tuple(notices), typed=True)

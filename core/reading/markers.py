@@ -10,22 +10,22 @@ _SPREADSHEET_ERRORS = (
     *("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!", "#error!"),
     *("#nv", "#wert!", "#valeur!", "#n/d", "err:502"),
 )
-_ANYWHERE = ("?", "n/a", "nan", "-nan", "null", "(null)", "<na>", "\\n", *_SPREADSHEET_ERRORS)
+ANYWHERE = ("?", "n/a", "nan", "-nan", "null", "(null)", "<na>", "\\n", *_SPREADSHEET_ERRORS)
 # Na is sodium, and Nat is a name.
-_EXACTLY = ("NA", "na", "NaT")
-_AMONG_VALUES = ("-", "--", "---", "–", "—", ".", "..", "...", "*", "??", "na", "n.a.", "n.a", "nil", "missing")
+EXACTLY = ("NA", "na", "NaT")
+AMONG_VALUES = ("-", "--", "---", "–", "—", ".", "..", "...", "*", "??", "na", "n.a.", "n.a", "nil", "missing")
 _LONG_LIST = 100
 _SALES_REGIONS = ("EU", "EMEA", "APAC", "LATAM")
 
 
 def is_marker(texts: Texts) -> Mask:
     """Which texts are blank in a column of any kind."""
-    return among(pc.ascii_lower(texts), _ANYWHERE) | among(texts, _EXACTLY)
+    return among(pc.ascii_lower(texts), ANYWHERE) | among(texts, EXACTLY)
 
 
 def is_placeholder(texts: Texts) -> Mask:
     """Which texts are blank among numbers or dates, though they could be labels."""
-    return among(pc.ascii_lower(texts), _AMONG_VALUES)
+    return among(pc.ascii_lower(texts), AMONG_VALUES)
 
 
 def lone_names(cells: Cells) -> Mask:

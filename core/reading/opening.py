@@ -49,7 +49,7 @@ def table_from_text(
     with reading_errors(name):
         grid = source_grid(Source.of_text(text), request)
         grid.reading = grid.reading and replace(grid.reading, pasted=text, encoding=None)
-        return _usable(grid_table(grid, name, request))
+        return replace(_usable(grid_table(grid, name, request)), typed=True)
 
 
 def reread(table: Table, options: ReadOptions, progress: Progress | None = None, max_rows: int | None = None) -> Table:

@@ -44,6 +44,7 @@ def table_record(table: Table) -> dict[str, Any]:
         "target": table.target,
         "notices": list(table.notices),
         "reading": table.reading.to_dict() if table.reading else None,
+        "typed": table.typed,
         "columns": [column_record(column) for column in table.columns],
     }
 
@@ -52,4 +53,4 @@ def table_from_record(record: Mapping[str, Any], values: Sequence[NDArray[Any]])
     """The inverse of `table_record`, given each column's `values`. It trusts both."""
     columns = tuple(column_from_record(*pair) for pair in zip(record["columns"], values, strict=True))
     reading = Reading.from_dict(record["reading"]) if record["reading"] else None
-    return Table(record["name"], columns, record["target"], tuple(record["notices"]), reading)
+    return Table(record["name"], columns, record["target"], tuple(record["notices"]), reading, record["typed"])

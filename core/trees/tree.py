@@ -105,6 +105,11 @@ class Tree:
             path.append(int(parents[path[-1]]))
         return path[::-1]
 
+    def branches(self, node: int) -> list[int]:
+        """The way from the root to `node`, which `follow` takes in another tree."""
+        path = self.path(node)
+        return list((path[1:] - self.nodes["first_child"][path[:-1]]).tolist())
+
     def follow(self, branches: Iterable[int]) -> int:
         """The node reached by taking these branches from the root, as far as they exist."""
         node = 0

@@ -138,6 +138,7 @@ def prediction_text(tree: Tree, node: int) -> str:
 def stop_text(tree: Tree, node: int) -> str:
     """Why a leaf is a leaf, as a sentence."""
     settings = tree.problem.settings
+    most_leaves = count_text(settings.max_leaves or 1, "leaf", "leaves")
     same = "value" if tree.problem.regression else "class"
     return {
         Stop.OPEN: "Not split yet.",
@@ -146,7 +147,7 @@ def stop_text(tree: Tree, node: int) -> str:
         Stop.MAX_DEPTH: f"At the depth limit of {settings.max_depth}.",
         Stop.MIN_LEAF: f"Every split would leave a child with fewer than {count_text(settings.min_leaf, 'row')}.",
         Stop.MIN_GAIN: f"The best split gains less than the minimum of {number_text(settings.min_gain)}.",
-        Stop.MAX_LEAVES: f"Splitting it would pass the limit of {count_text(settings.max_leaves or 1, 'leaf', 'leaves')}.",
+        Stop.MAX_LEAVES: f"Splitting it would pass the limit of {most_leaves}.",
         Stop.PRUNED: "Pruned.",
     }[tree.stop(node)]
 

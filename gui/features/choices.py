@@ -27,7 +27,7 @@ def install(window: Window) -> None:
             "Tree/Criterion",
             200 + order,
             f"Ctrl+{order + 1}",
-            lambda: window.can_edit and store.document and not store.document.problem.regression,
+            lambda: window.can_configure and store.document and not store.document.problem.regression,
             chosen,
         )
 
@@ -55,7 +55,7 @@ def install(window: Window) -> None:
             "Tree",
             210,
             "T",
-            lambda: window.can_edit,
+            lambda: window.can_configure,
         ),
         Command(
             "tree.settings",
@@ -64,7 +64,7 @@ def install(window: Window) -> None:
             "Tree",
             220,
             "Ctrl+,",
-            lambda: window.can_edit,
+            lambda: window.can_configure,
         ),
     )
     export = button("Export", role="menu")
@@ -72,7 +72,7 @@ def install(window: Window) -> None:
     export.setMenu(commands.menu("File/Export"))
 
     def refresh() -> None:
-        settings.setEnabled(window.can_edit)
+        settings.setEnabled(window.can_configure)
         export.setEnabled(store.document is not None)
 
     Live(settings, refresh, store.changed, window.pages.currentChanged)
@@ -117,12 +117,12 @@ class _Choices(QWidget):
             self.target.view().setMinimumWidth(min(max(map(metrics.horizontalAdvance, names)) + 40, 480))
         self.target.setCurrentIndex(names.index(problem.target))
         self.target.setFixedWidth(min(max(metrics.horizontalAdvance(problem.target), 30) + 40, 170))
-        self.target.setEnabled(dataset is not None)
+        self.target.setEnabled(dataset is not None and self._window.pages.current != "practice")
         current = problem.criterion.name
         for name, segment in self.criterion.buttons.items():
             segment.setVisible(name == current or (name in ("gini", "entropy") and not problem.regression))
         self.criterion.show_choice(current)
-        self.criterion.setEnabled(self._window.can_edit)
+        self.criterion.setEnabled(self._window.can_configure)
 
     def _choose_target(self, position: int) -> None:
         name, document = self.target.itemText(position), self._store.document

@@ -9,7 +9,6 @@ from splitlens.core.engine.warming import compiling
 from splitlens.core.formatting import count_text, score_text
 from splitlens.core.trees.words import share_text, summary_text
 from splitlens.gui.jobs import Jobs
-from splitlens.gui.store import Store
 from splitlens.gui.widgets.basics import ElidedLabel, button, label, row, set_role, tooltip
 from splitlens.gui.widgets.live import Live
 from splitlens.gui.window import Window
@@ -24,7 +23,7 @@ def install(window: Window) -> None:
     summary, report = ElidedLabel(role="muted"), ElidedLabel(role="good")
     summary.setObjectName("summary")
     summary.setContentsMargins(10, 2, 10, 2)
-    Live(summary, lambda: summary.setText(_summary(store)), store.changed, store.tallied)
+    Live(summary, lambda: summary.setText(_summary(window)), store.changed, store.tallied, window.pages.currentChanged)
     fading = QTimer(report, singleShot=True, interval=6000)
     fading.timeout.connect(lambda: report.setText(""))
     store.reported.connect(report.setText)
@@ -41,8 +40,10 @@ def install(window: Window) -> None:
         window.banners.add(order, banner)
 
 
-def _summary(store: Store) -> str:
-    if not store.document:
+def _summary(window: Window) -> str:
+    store = window.store
+    # In practice it would give the first answer away.
+    if not store.document or window.pages.current == "practice":
         return ""
     tree, held = store.document.tree, store.held_out
     text = f"Step {tree.steps:,} · {summary_text(tree)}"

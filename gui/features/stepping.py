@@ -20,10 +20,10 @@ def install(window: Window) -> None:
 
     def can_step() -> bool:
         document = store.document
-        return window.showing_tree and bool(document and (document.next_leaf is not None or not document.complete))
+        return window.can_step and bool(document and (document.next_leaf is not None or not document.complete))
 
     def can_go_back() -> bool:
-        return window.showing_tree and bool(store.document and store.document.step)
+        return window.can_step and bool(store.document and store.document.step)
 
     def move(name: str, by: int) -> None:
         player.pause()

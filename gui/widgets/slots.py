@@ -76,8 +76,9 @@ class Deferred(QWidget):
     def content(self) -> QWidget:
         if self._content is None:
             self._content = self._factory()
-            self.setLayout(column(self._content))
+            self.setLayout(box := column(self._content))
             self._content.show()
+            box.activate()
         return self._content
 
     def showEvent(self, event: QShowEvent) -> None:
