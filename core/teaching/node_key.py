@@ -16,8 +16,7 @@ from splitlens.core.trees.nodes import SplitKind, Stop
 from splitlens.core.trees.rule import Rule
 from splitlens.core.trees.tree import Tree
 from splitlens.core.trees.words import branch_condition, split_label, split_text, tie_text
-from splitlens.core.working import PLACES, Formula, Line, working
-from splitlens.core.working import fraction
+from splitlens.core.working import PLACES, Formula, Line, fraction, working
 
 # A table cell spells out a split of up to this many branches.
 _SPELT_BRANCHES = 6

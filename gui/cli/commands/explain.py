@@ -1,6 +1,7 @@
 """Print the worked answer for every split, or a worksheet with the answers blank."""
 
 import os
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -31,6 +32,7 @@ def run(options: Namespace) -> None:
     if kind == "pdf":
         from splitlens.gui.app import application
 
-        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+        if sys.platform == "linux":  # elsewhere the offscreen platform has no fonts
+            os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         application()
     deliver(key_file(blocks, kind), options.output)
