@@ -53,7 +53,7 @@ def card_at(diagram: Diagram, position: int) -> Card:
     else:
         share = float(facts.probabilities[position].max())
         card.aside = "pure" if share == 1 else words.share_text(share)
-        if len(card.title) <= 3 or not any(map(str.isalpha, card.title)):
+        if all(len(name) <= 3 or not any(map(str.isalpha, name)) for name in problem.classes[:_LISTED]):
             # "1" or "No" alone would not say what is predicted.
             card.title = f"{problem.target} = {card.title}"
     if place.parent >= 0 and not place.bundle:

@@ -82,7 +82,7 @@ class Diagram:
     def elbow_room(self) -> Floats:
         """How many columns away each card's nearest neighbour on its level is."""
         gaps = np.where(np.diff(self.levels), np.inf, np.diff(self.columns))
-        return np.minimum(np.append(gaps, np.inf), np.append(np.inf, gaps))
+        return np.asarray(np.minimum(np.append(gaps, np.inf), np.append(np.inf, gaps)))
 
     @cached_property
     def ribbon_starts(self) -> Ids:

@@ -9,7 +9,7 @@ from splitlens.core.trees.tree import Tree
 
 #: A tree with no more cards than this shows whole. A larger one folds to an overview.
 WHOLE = 45
-_OVERVIEW_CARDS, _OVERVIEW_LEVELS = 23, 4
+OVERVIEW, _OVERVIEW_LEVELS = 23, 4
 #: The most cards that unfolding gives, and the most levels that show at once.
 MOST_CARDS, MOST_LEVELS = 600, 60
 #: A wide split shows so many of its largest branches, and the rest share one card.
@@ -47,8 +47,7 @@ def _child_key(key: int, branch: int) -> int:
 
 def _ways(tree: Tree, node: int) -> tuple[list[int], list[int]]:
     """The branches from the root to `node`, and the key of each node on the way."""
-    path = np.array(tree.path(node))
-    branches, keys = (path[1:] - tree.nodes["first_child"][path[:-1]]).tolist(), [0]
+    branches, keys = tree.branches(node), [0]
     for branch in branches:
         keys.append(_child_key(keys[-1], branch))
     return branches, keys
@@ -89,6 +88,8 @@ class Folding:
     """
 
     def __init__(self, limit: int | None = None) -> None:
+        #: How many cards the overview of a large tree has.
+        self.overview = OVERVIEW
         self._limit = limit
         self._branches = limit // 2 if limit else BRANCHES
         #: The way from the root to the node at the top.
@@ -102,7 +103,7 @@ class Folding:
         return tree.follow(self._focus)
 
     def focus(self, tree: Tree, node: int) -> None:
-        self._focus = _ways(tree, node)[0]
+        self._focus = tree.branches(node)
 
     def set_open(self, place: Place, unfolded: bool) -> None:
         self._open[place.key] = unfolded
@@ -174,7 +175,7 @@ class Folding:
         splits, whole = _earliest_splits(tree, top, self._limit or WHOLE, MOST_LEVELS, self._branches)
         if whole or self._limit:
             return splits
-        return _earliest_splits(tree, top, _OVERVIEW_CARDS, _OVERVIEW_LEVELS, self._branches)[0]
+        return _earliest_splits(tree, top, self.overview, _OVERVIEW_LEVELS, self._branches)[0]
 
     def _grouped(self, tree: Tree, node: int, key: int) -> list[tuple[int, ...]]:
         """A split's branches, card by card."""

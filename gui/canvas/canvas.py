@@ -61,6 +61,7 @@ class Canvas(TreeView):
         selection = store.selection
         self.picked.connect(selection.select)
         self.rearranged.connect(self._show_focus)
+        self.options_changed.connect(commands.refresh)
         store.opened.connect(self.clear)
         store.opened.connect(self.search.hide)
         signals = (selection.changed, selection.previewed, selection.traced, store.planned, store.tallied)
@@ -117,5 +118,3 @@ class Canvas(TreeView):
             # Wording a path takes time in proportion to its length.
             way = f": {path_text(tree, top)}" if depth <= 60 else ""
             self._way.setText(f"Node {top}, at depth {depth:,}{way}")
-        if not (self.scene and self.scene.preview):
-            self._commands.refresh()

@@ -12,6 +12,14 @@ from splitlens.gui.theme import theme
 COUNTS_ZOOM, MEASURE_ZOOM, TITLE_ZOOM = 0.64, 0.42, 0.28
 
 
+def wanted_width(ink: Ink, card: Card) -> float:
+    """The width at which a life-size card cuts no text short, and shows every count if there are few."""
+    face = ink.face(12)
+    title = ink.face(13, True).width(card.title) + face.width(card.aside) + 4
+    counts = len(card.counts) * _count_width(card, face) if 0 < len(card.counts) <= 4 else 0
+    return 24 + max(title, counts, face.width(card.variance), face.width(card.held_error))
+
+
 def paint_face(
     painter: QPainter, ink: Ink, card: Card, area: QRectF, zoom: float, held: bool, value: float | None
 ) -> None:
@@ -76,16 +84,22 @@ def _bar(painter: QPainter, ink: Ink, card: Card, bar: QRectF, value: float | No
         left += share * bar.width()
 
 
+def _count_width(card: Card, face: Face) -> float:
+    """The room for a dot and the card's largest count."""
+    return face.width(f"{max(card.counts + card.held_counts):,}") + face.pixels * 1.32
+
+
 def _counts(painter: QPainter, ink: Ink, card: Card, row: QRectF, face: Face, held: bool) -> None:
     """Every class in order if they all fit; otherwise the largest, and how many more the node has."""
     counts, radius, middle = card.held_counts if held else card.counts, face.pixels * 0.36, row.center().y()
     if not counts:
         return
-    cell = 2 * radius + face.width(f"{max(card.counts + card.held_counts):,}") + face.pixels * 0.6
+    cell = _count_width(card, face)
     classes, more = list(range(len(counts))), ""
     if len(classes) * cell <= row.width() + face.pixels * 0.3:
         cell = max(cell, row.width() / max(len(classes), 3))
     else:
+        cell += face.pixels * 0.35
         classes = [each for each in classes if card.counts[each] or any(card.held_counts[each : each + 1])]
         classes.sort(key=lambda each: -card.counts[each])
         if len(classes) * cell > row.width():

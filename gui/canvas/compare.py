@@ -105,7 +105,7 @@ class ComparePage(QWidget):
         self._left.view.picked.connect(store.selection.select)
         self._right.view.picked.connect(self._pick_right)
         for side in (self._left, self._right):
-            side.view.rearranged.connect(commands.refresh)
+            side.view.options_changed.connect(commands.refresh)
         self._verdict.sought.connect(self._go_to_parting)
         pin.changed.connect(self._pinned)
         store.opened.connect(self._forget)
@@ -132,7 +132,7 @@ class ComparePage(QWidget):
 
     def _pick_right(self, node: int) -> None:
         if (document := self._store.document) and (scene := self._right.view.scene):
-            self._way = _branches(scene.tree, node)
+            self._way = scene.tree.branches(node)
             self._followed = (document, document.tree.follow(self._way))
             self._store.selection.select(self._followed[1])
 
@@ -239,7 +239,7 @@ class ComparePage(QWidget):
         """The right tree selects the same place as the left; after a step, its own new split."""
         before, self._followed = self._followed, (document, self._store.selection.node)
         if before and not pinned and document.step == before[0].step + 1 == other.steps:
-            self._way = _branches(other, int(other.splits[-1]))
+            self._way = other.branches(int(other.splits[-1]))
         elif not before or before[1] != self._followed[1] or before[0].step != document.step:
             self._way = self._store.selection.branches
 
@@ -273,7 +273,3 @@ class ComparePage(QWidget):
         depth = one.nodes["depth"][node]
         where = "at the root" if not node else f"where {path_text(one, node)}" if depth < 30 else f"at node {node}"
         self._verdict.explain(f"They part {where}", explain_parting(one, other, parting, names), names)
-
-
-def _branches(tree: Tree, node: int) -> list[int]:
-    return [tree.branch(step) for step in tree.path(node)[1:]]

@@ -10,12 +10,12 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from splitlens.core.criteria import Floats
 from splitlens.core.layout.cards import Card, card_at
 from splitlens.core.layout.diagram import Diagram
-from splitlens.gui.canvas.card_face import TITLE_ZOOM, paint_face, paint_label, paint_tags
+from splitlens.gui.canvas.card_face import TITLE_ZOOM, paint_face, paint_label, paint_tags, wanted_width
 from splitlens.gui.canvas.ink import Ink
 from splitlens.gui.canvas.ribbon import Ribbon
 from splitlens.gui.theme import theme
 
-CARD_WIDTH = 184
+_NARROWEST = 184
 _HEIGHT, _HELD_OUT_LINE = 88, 18
 _GAP_ACROSS, _GAP_DOWN = 18, 80
 #: The width of all the top card's rows.
@@ -58,8 +58,14 @@ class Pose:
         )
 
 
+def roomy_width(diagram: Diagram, ink: Ink, widest: float, cards: int) -> float:
+    """A width, up to `widest`, that suits the first so many cards."""
+    wanted = (wanted_width(ink, card_at(diagram, position)) for position in range(min(cards, len(diagram))))
+    return min(max(_NARROWEST, *wanted), widest)
+
+
 class Drawing:
-    def __init__(self, diagram: Diagram, card_width: float = CARD_WIDTH, held: bool = False) -> None:
+    def __init__(self, diagram: Diagram, card_width: float, held: bool = False) -> None:
         """`held` keeps a line free for held-out counts that have yet to arrive."""
         self.diagram, self.held = diagram, held or diagram.held_out is not None
         self.width, self.height = card_width, _HEIGHT + _HELD_OUT_LINE * self.held

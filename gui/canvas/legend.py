@@ -30,7 +30,8 @@ def _entries(drawing: Drawing, ink: Ink) -> list[_Entry]:
         return [_Entry(f"Mean {problem.target}"), *means]
     held = [_Entry("held out", ink.colour(ink.colours.muted), True)] * drawing.held
     classes = [_Entry(name, ink.class_colour(each)) for each, name in enumerate(problem.classes)]
-    return [_Entry(problem.target), *held, *classes]
+    weights = [_Entry("Impurity and % are weighted")] * problem.weighted
+    return [_Entry(problem.target), *held, *classes, *weights]
 
 
 class Legend:

@@ -3,12 +3,11 @@
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
-from splitlens.core.layout.cards import card_at
 from splitlens.core.layout.diagram import Diagram
 from splitlens.core.layout.folding import MOST_LEVELS, Folding
 from splitlens.core.tally import Tally
 from splitlens.core.trees.tree import Tree
-from splitlens.gui.canvas.drawing import CARD_WIDTH, Drawing, Marks
+from splitlens.gui.canvas.drawing import Drawing, Marks, roomy_width
 from splitlens.gui.canvas.ink import Ink
 from splitlens.gui.canvas.legend import Legend
 from splitlens.gui.pictures import picture
@@ -16,6 +15,7 @@ from splitlens.gui.theme import LIGHT
 
 #: A larger tree is folded to its earliest splits.
 PICTURE_CARDS = 127
+#: Wider than on the canvas, because a picture has no tooltips.
 _WIDEST_CARD = 300
 _MARGIN, _NARROWEST = 24, 480
 
@@ -23,7 +23,7 @@ _MARGIN, _NARROWEST = 24, 480
 def tree_picture(tree: Tree, kind: str, held_out: Tally | None = None) -> bytes:
     """A "png", "svg" or "pdf" file. Any thread may call it, once there is a Qt application."""
     ink, diagram = Ink(LIGHT), Diagram(tree, Folding(PICTURE_CARDS), held_out)
-    drawing = Drawing(diagram, _card_width(diagram, ink))
+    drawing = Drawing(diagram, roomy_width(diagram, ink, _WIDEST_CARD, len(diagram)))
     bounds, caption = drawing.bounds(), ""
     if len(diagram.positions) < len(tree):
         limit = f"{PICTURE_CARDS} cards and {MOST_LEVELS} levels"
@@ -42,12 +42,3 @@ def tree_picture(tree: Tree, kind: str, held_out: Tally | None = None) -> bytes:
         drawing.paint(painter, ink, drawing.pose(1, origin), area, Marks())
 
     return picture(kind, area.size(), paint)
-
-
-def _card_width(diagram: Diagram, ink: Ink) -> float:
-    """Wide enough for the longest name, within reason: a picture has no tooltips."""
-    bold, face = ink.face(13, True), ink.face(12)
-    cards = [card_at(diagram, position) for position in range(len(diagram))]
-    titles = max(bold.width(card.title) + face.width(card.aside) + 28 for card in cards)
-    lines = max(face.width(line) + 24 for card in cards for line in (card.label, card.variance, card.held_error))
-    return min(max(CARD_WIDTH, titles, lines), _WIDEST_CARD)

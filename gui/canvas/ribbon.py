@@ -12,7 +12,7 @@ class Ribbon:
         self._start, self._top, self._end, self._bottom = start, top, end, bottom
         # Where the ribbon runs sideways its edges must part vertically, or it would pinch to a line.
         lean = math.atan2(2 * (end - start), bottom - top)
-        most = 0.9 * (bottom - top) / max(width, 1)
+        most = 0.65 * (bottom - top) / max(width, 1)
         self._lift = min(max(math.tan(lean / 2) * 4 / 3, -most), most)
 
     def line(self, offset: float = 0.0) -> QPainterPath:

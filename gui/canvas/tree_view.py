@@ -4,23 +4,23 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from PySide6.QtCore import QEvent, QPointF, QRect, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from splitlens.core.layout.cards import card_description
 from splitlens.core.layout.diagram import Diagram, Preview
-from splitlens.core.layout.folding import Folding
+from splitlens.core.layout.folding import OVERVIEW, WHOLE, Folding
 from splitlens.core.tally import Tally
 from splitlens.core.trees.tree import Tree
 from splitlens.gui.canvas.camera import fitting_zoom
 from splitlens.gui.canvas.card_face import COUNTS_ZOOM
-from splitlens.gui.canvas.drawing import CARD_WIDTH, Drawing, Marks
+from splitlens.gui.canvas.drawing import Drawing, Marks, roomy_width
 from splitlens.gui.canvas.viewport import Viewport
 from splitlens.gui.widgets.basics import tooltip
 
 #: The least zoom that the view takes by itself to show a whole tree.
 _OVERVIEW_ZOOM = 0.42
-_MOST_STRETCH = 1.35
+_WIDEST_CARD, _MOST_STRETCH = 240, 1.35
 _PAN = 120
 _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 
@@ -44,6 +44,8 @@ class TreeView(Viewport):
     picked = Signal(int)
     #: What is folded or in focus may have changed.
     rearranged = Signal()
+    #: The commands that fold and focus have something else to act on.
+    options_changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -53,6 +55,7 @@ class TreeView(Viewport):
         self._folding = Folding()
         self._pressed: QPointF | None = None
         self._dragging = False
+        self._options: tuple[bool, ...] = ()
 
     @property
     def top(self) -> int:
@@ -74,6 +77,7 @@ class TreeView(Viewport):
     def clear(self) -> None:
         """Forget the tree, its folds and the camera."""
         self.scene, self.drawing, self._folding, self.following = None, None, Folding(), True
+        self._options = ()
         self.update()
 
     def show_scene(self, scene: Scene) -> None:
@@ -84,6 +88,8 @@ class TreeView(Viewport):
             if not stepped:
                 self._folding.forget_visits()
             self._folding.reveal(tree, scene.selected, children=True)
+            if not stepped:
+                self._size_overview(scene)
             self._arrange(scene.selected, True, COUNTS_ZOOM if stepped else _OVERVIEW_ZOOM)
         elif scene.trace and scene.trace != old.trace:
             self._folding.reveal(tree, scene.trace[-1])
@@ -144,15 +150,32 @@ class TreeView(Viewport):
         if marks.selected is not None and not scene.preview:
             self.setAccessibleDescription(card_description(diagram, marks.selected))
         self.rearranged.emit()
+        options = (self.top == 0, self.top == scene.selected, self.folded, bool(scene.tree.is_leaf[scene.selected]))
+        if options != self._options:
+            self._options = options
+            self.options_changed.emit()
+
+    def _size_overview(self, scene: Scene) -> None:
+        """Give the overview of a large tree as many cards as fit in the view."""
+        untouched = Folding()
+        for cards in range(OVERVIEW, 6, -4):
+            self._folding.overview = untouched.overview = cards
+            diagram = Diagram(scene.tree, untouched)
+            drawing = Drawing(diagram, roomy_width(diagram, self.ink, _WIDEST_CARD, 3), scene.holds_out)
+            if fitting_zoom(drawing.bounds(), self.room) >= _OVERVIEW_ZOOM:
+                return
 
     def _sized(self, diagram: Diagram, held: bool, least_zoom: float | None) -> Drawing:
         """Where it is the height that makes the cards small, the spare width goes to their text."""
-        if self.drawing and (least_zoom is None or not self.following):
+        if self.drawing and least_zoom is None:
             return Drawing(diagram, self.drawing.width, held)
-        bounds = Drawing(diagram, held=held).bounds()
+        width = roomy_width(diagram, self.ink, _WIDEST_CARD, WHOLE)
+        if self.drawing and not self.following:
+            return Drawing(diagram, max(width, self.drawing.width), held)
+        bounds = Drawing(diagram, width, held).bounds()
         zoom = max(fitting_zoom(bounds, self.room), least_zoom or 0)
         stretch = min(self.room.width() / (bounds.width() * zoom), 1 / zoom, _MOST_STRETCH)
-        return Drawing(diagram, CARD_WIDTH * max(stretch, 1), held)
+        return Drawing(diagram, width * max(stretch, 1), held)
 
     # The mouse
 
@@ -224,6 +247,9 @@ class TreeView(Viewport):
         return True
 
     # The keyboard
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.options_changed.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())

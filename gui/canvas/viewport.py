@@ -14,6 +14,7 @@ from splitlens.gui.theme import theme
 
 _GLIDE_MS = 260
 _MARGIN = 14
+_NEAR = (-200, -160, 200, 160)
 _LEGEND_CORNER = QPointF(18, 16)
 
 
@@ -31,7 +32,7 @@ class Viewport(QWidget):
         #: The height at the bottom that bars cover.
         self._foot = 0
         self._least_zoom = 0.0
-        self._ink = Ink(theme.colours)
+        self.ink = Ink(theme.colours)
         self._legend: Legend | None = None
         self._start: Pose | None = None
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_GLIDE_MS)
@@ -109,10 +110,10 @@ class Viewport(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(event.rect(), self._ink.colour(self._ink.colours.canvas))
+            painter.fillRect(event.rect(), self.ink.colour(self.ink.colours.canvas))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.drawing and self._legend:
-                self.drawing.paint(painter, self._ink, self.pose(self.drawing), QRectF(event.rect()), self.marks)
+                self.drawing.paint(painter, self.ink, self.pose(self.drawing), QRectF(event.rect()), self.marks)
                 self._legend.paint(painter, _LEGEND_CORNER)
 
     def keep_foot_free(self, height: int) -> None:
@@ -154,6 +155,9 @@ class Viewport(QWidget):
 
     def _including(self, drawing: Drawing, camera: Camera, wanted: list[int]) -> Camera:
         """Where the wanted cards cannot all show, the first one does."""
+        if wanted and not camera.shown(drawing.bounds(wanted[:1])).intersects(QRectF(self.rect()).adjusted(*_NEAR)):
+            # A card from far away comes to the middle, not just to the edge.
+            camera = camera.centred(drawing.bounds(wanted).center(), self.room)
         for cards in (wanted, wanted[:1]) if wanted else ():
             camera = camera.showing(drawing.bounds(cards), self.room)
         return camera
@@ -175,7 +179,7 @@ class Viewport(QWidget):
         if not (drawing and needed):
             return
         seen = QRectF(-camera.origin / camera.zoom, whole.size() / camera.zoom)
-        self._minimap.show_part(drawing, self._ink, self.marks.selected, seen)
+        self._minimap.show_part(drawing, self.ink, self.marks.selected, seen)
         if not self._minimap.underMouse():
             self._minimap.move(self._emptiest_corner(drawing).toPoint())
 
@@ -206,7 +210,7 @@ class Viewport(QWidget):
     def _lay_out(self) -> None:
         if self.drawing:
             width = self.width() - 2 * _LEGEND_CORNER.x() - self.corner_width
-            self._legend = Legend(self.drawing, self._ink, width, max(1, min(self.height() // 130, 5)))
+            self._legend = Legend(self.drawing, self.ink, width, max(1, min(self.height() // 130, 5)))
 
     def _centre(self, point: QPointF) -> None:
         self.pan(self.camera.centred(point, QRectF(self.rect())).origin - self.camera.origin)
@@ -215,7 +219,7 @@ class Viewport(QWidget):
         self.update()
 
     def _recolour(self) -> None:
-        self._ink = Ink(theme.colours)
+        self.ink = Ink(theme.colours)
         self._lay_out()
         self._look(self.camera)
 

@@ -140,7 +140,7 @@ class Outline(QWidget):
     def __init__(self, store: Store, commands: Commands) -> None:
         super().__init__()
         self._store, self._model = store, OutlineModel(self)
-        #: The splits that the user has opened or closed, by their branches from the top.
+        #: The splits that the user has opened or closed, by their branches from the root.
         self._opened: dict[tuple[int, ...], bool] = {}
         self._updating = False
         self.list = view = _List(uniformRowHeights=True, indentation=14, allColumnsShowFocus=True)
@@ -187,16 +187,16 @@ class Outline(QWidget):
         model, view, scrolled = self._model, self.list, self.list.verticalScrollBar().value()
         model.show_tree(tree, top)
         view.setColumnHidden(_COUNTS, tree.problem.regression)
-        way = [tree.branch(step) for step in tree.path(top)[1:]]
+        depth = int(tree.nodes["depth"][top])
         early = tree.splits[:_OPEN_SPLITS].tolist() if not top else []
         wanted = {node: len(tree.children(node)) <= _WIDEST_OPEN for node in early}
-        wanted |= {tree.follow((*way, *branches)): opened for branches, opened in self._opened.items()}
+        wanted |= {tree.follow(branches): opened for branches, opened in self._opened.items()}
         for node, opened in (wanted | {top: True, selected: True}).items():
-            if opened and not tree.is_leaf[node] and tree.nodes["depth"][node] >= len(way):
+            if opened and not tree.is_leaf[node] and tree.nodes["depth"][node] >= depth:
                 view.expand(model.index_of(node))
         view.doItemsLayout()
         view.verticalScrollBar().setValue(scrolled)
-        self._above.setText(f"From depth {len(way):,}. Select the top row to go further up." if top else "")
+        self._above.setText(f"From depth {depth:,}. Select the top row to go further up." if top else "")
 
     def _chosen(self, index: QModelIndex) -> None:
         document = self._store.document
@@ -204,12 +204,8 @@ class Outline(QWidget):
             self._store.selection.select(index.internalId())
 
     def _remember(self, index: QModelIndex, opened: bool) -> None:
-        if self._updating:
+        if self._updating or not (tree := self._model.tree):
             return
-        branches: list[int] = []
-        while index.parent().isValid():
-            branches.insert(0, index.row())
-            index = index.parent()
-        self._opened[tuple(branches)] = opened
+        self._opened[tuple(tree.branches(index.internalId()))] = opened
         if len(self._opened) > _KEPT_OPEN:
             del self._opened[next(iter(self._opened))]
