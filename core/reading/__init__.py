@@ -14,6 +14,7 @@ from splitlens.core.reading.editing import (
     rename_column,
     retype,
     set_cell,
+    set_cells,
 )
 from splitlens.core.reading.frames import table_to_frame
 from splitlens.core.reading.opening import open_table, read_table, reread, table_from_frame, table_from_text
@@ -38,6 +39,7 @@ __all__ = [
     "reread",
     "retype",
     "set_cell",
+    "set_cells",
     "source_cells",
     "summarize",
     "table_from_frame",

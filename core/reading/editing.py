@@ -39,23 +39,28 @@ def retype(table: Table, name: str, kind: Kind, levels: Sequence[str] = (), miss
 
 
 def set_cell(table: Table, row: int, name: str, text: str) -> Table:
-    """Raises a `SplitlensError` for a word among numbers or dates, rather than change the column's kind."""
-    old = table.column(name)
-    typed = Cells.of_texts(as_texts([text])).trimmed()
-    only_value = np.delete(old.blank, row).all()
+    return set_cells(table, row, name, [text])
+
+
+def set_cells(table: Table, row: int, name: str, texts: Sequence[str]) -> Table:
+    """From `row` down. Raises a `SplitlensError` for a word among numbers or dates, rather than change the kind."""
+    old, rows = table.column(name), slice(row, row + len(texts))
+    typed = Cells.of_texts(as_texts(texts)).trimmed()
+    only_values = np.delete(old.blank, rows).all()
     # A blank column is numeric only for want of anything better; any other kind was chosen.
-    if only_value and (old.kind is Kind.NUMERIC or not old.blank[row]) and old.kind is not Kind.ORDERED:
+    if only_values and (old.kind is Kind.NUMERIC or not old.blank[rows].all()) and old.kind is not Kind.ORDERED:
         cell = read_column(name, typed, Rules(likely=old.notation))
         values = np.full(table.rows, -1 if cell.kind.has_categories else np.nan, cell.values.dtype)
-        values[row] = cell.values[0]
+        values[rows] = cell.values
         return _with_column(table, old, replace(cell, values=values))
     try:
         cell = conformed_column(typed, old, Rules())
     except SplitlensError:
         noun = "date" if old.kind is Kind.DATE else "number"
-        raise SplitlensError(f"{text!r} is not a {noun}. To type labels, make {name} a category first.") from None
+        fault = f"{texts[0]!r} is not a {noun}" if len(texts) == 1 else f"Not every cell for {name} is a {noun}"
+        raise SplitlensError(f"{fault}. To type labels, make {name} a category first.") from None
     values = old.values.copy()
-    values[row] = cell.values[0]
+    values[rows] = cell.values
     label_type = old.label_type
     if cell.categories != old.categories:
         label_type = "text"
@@ -73,11 +78,11 @@ def _tidied(column: Column) -> Column:
     return replace(column, values=codes, categories=categories)
 
 
-def add_row(table: Table, position: int | None = None) -> Table:
-    """A blank row before `position`, or at the end."""
+def add_row(table: Table, position: int | None = None, count: int = 1) -> Table:
+    """So many blank rows before `position`, or at the end."""
     at = table.rows if position is None else position
     columns = (
-        replace(column, values=np.insert(column.values, at, -1 if column.kind.has_categories else np.nan))
+        replace(column, values=np.insert(column.values, [at] * count, -1 if column.kind.has_categories else np.nan))
         for column in table.columns
     )
     return _edited(table, columns)

@@ -30,8 +30,8 @@ def install(window: Window) -> None:
         from splitlens.gui.plots.progress import Captioned
 
         tab, panel, box = QWidget(), RulesPanel(store), row(spacing=14, margins=(14, 4, 6, 0))
-        box.addWidget(panel, 5)
-        box.addWidget(Captioned(ImportancePlot(store), "Share of impurity removed"), 2)
+        box.addWidget(panel, 8)
+        box.addWidget(Captioned(ImportancePlot(store), "Share of impurity removed"), 3)
         tab.setLayout(box)
         tab.setFocusProxy(panel)
         return tab

@@ -23,6 +23,7 @@ from splitlens.gui.widgets.live import Live
 
 _IF, _THEN, _ROWS, _PURITY = range(4)
 _MEASURED = 12
+_LONGEST = 2_000
 
 
 class _RulesModel(LazyModel):
@@ -66,6 +67,7 @@ class RulesPanel(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store, self._following = store, False
+        self._opened: int | None = None
         self.model = _RulesModel(self)
         self.view = TableView("Rules", self.model)
         self.view.verticalHeader().hide()
@@ -73,7 +75,7 @@ class RulesPanel(QWidget):
         self.view.setShowGrid(True)
         self.view.horizontalHeader().sectionResized.connect(self._fit_lines)
         self.view.selectionModel().currentRowChanged.connect(self._select)
-        self.view.clicked.connect(self._select)
+        self.view.pressed.connect(self._select)
         self._sorting = Sorting(self.view)
         self._caption = ElidedLabel(role="muted")
         copy = button("Copy all", self._copy_all, "link", "Ctrl+C in the list copies one rule")
@@ -108,18 +110,35 @@ class RulesPanel(QWidget):
         titles = ["If", f"then {problem.target} is", "Support", "SD" if problem.regression else "Purity"]
         self.model.show(tree, leaves, self._sorting.titled(titles))
         self._caption.setText(f"{count_text(len(leaves), 'rule')}, one for each leaf, on the training rows")
-        self.view.fit_columns(most=170)
-        self.view.setColumnWidth(_ROWS, max(metrics.horizontalAdvance(f"{tree.rows[0]:,} (100%)") + 16, 84))
+        answers = [self.model.text(line, _THEN) for line in range(min(len(leaves), _MEASURED))]
+        widest = {
+            _THEN: max(metrics.horizontalAdvance(titles[_THEN]), max(map(metrics.horizontalAdvance, answers)) + 14),
+            _ROWS: metrics.horizontalAdvance(f"{tree.rows[0]:,} (100%)"),
+            _PURITY: max(map(metrics.horizontalAdvance, ("↓ Purity", self.model.text(0, _PURITY)))),
+        }
+        for each, width in widest.items():
+            self.view.setColumnWidth(each, min(width + 14, 170))
         self.view.horizontalHeader().setSectionResizeMode(_IF, QHeaderView.ResizeMode.Stretch)
-        self._fit_lines()
         self._show_selection(max(position, 0))
 
     def _fit_lines(self) -> None:
-        """Every line is as tall as the longest of the first few rules needs, within reason."""
+        """A rule has one or two lines of text, as the first few need, and the selected one has all that it needs."""
+        metrics, lines = self.fontMetrics(), self.view.verticalHeader()
+        room = QRect(0, 0, self.view.columnWidth(_IF) - 8, 0)
+
+        def height(text: str, most_lines: int) -> int:
+            needed = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, text[:_LONGEST]).height()
+            return max(min(needed, most_lines * metrics.lineSpacing()) + 6, LINE_HEIGHT)
+
         texts = [self.model.text(line, _IF) for line in range(min(self.model.lines, _MEASURED))]
-        metrics, room = self.fontMetrics(), QRect(0, 0, self.view.columnWidth(_IF) - 8, 0)
-        height = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, max(texts, key=len, default="")).height()
-        self.view.verticalHeader().setDefaultSectionSize(max(min(height, 3 * metrics.lineSpacing()) + 6, LINE_HEIGHT))
+        lines.setDefaultSectionSize(height(max(texts, key=len, default=""), 2))
+        if self._opened is not None and self._opened < self.model.lines:
+            lines.resizeSection(self._opened, lines.defaultSectionSize())
+        self._opened = self.view.currentIndex().row() if self.view.selectionModel().hasSelection() else None
+        if self._opened is not None:
+            lines.resizeSection(
+                self._opened, max(height(self.model.text(self._opened, _IF), 8), lines.defaultSectionSize())
+            )
 
     def _select(self, index: QModelIndex) -> None:
         if index.isValid() and not self._following and not self._store.jobs.busy("rules"):
@@ -138,6 +157,8 @@ class RulesPanel(QWidget):
         self._following = False
         if not tree.is_leaf[node]:
             self.view.clearSelection()
+        self._fit_lines()
+        self.view.scrollTo(first)
         self.view.viewport().update()
 
     def _copy_current(self) -> None:

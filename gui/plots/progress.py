@@ -89,6 +89,7 @@ class _RegionsPane(QWidget):
         picker.setToolTip(picker.accessibleName())
         picker.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         picker.setStyleSheet("QComboBox { padding: 0 0 0 4px; } QComboBox:!focus { border-color: transparent; }")
+        picker.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         picker.setFixedHeight(_HEADING)
         picker.setMinimumWidth(50)
         picker.activated.connect(self._choose)

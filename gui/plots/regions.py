@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsWidget
 
 from splitlens.core.formatting import count_text, score_text
@@ -57,7 +57,7 @@ class RegionsPlot(Plot):
         self._store, self._axes = store, ("", "")
         self.scatter: Scatter | None = None
         #: What the picture cannot say for itself.
-        self.note = ""
+        self.note, self._notes = "", list[str]()
         self.chart = self.add_chart()
         self.chart.getAxis("left").setGrid(False)
         self.chart.getAxis("left").setStyle(tickTextWidth=10)
@@ -87,7 +87,7 @@ class RegionsPlot(Plot):
         if known and (known.dataset.table is not document.dataset.table or known.axes != axes):
             self.layers.ground = self.layers.ring = self.scatter = None
             self.layers.update()
-        node, inks = self._store.selection.node, Inks(document.plan)
+        node, inks = self._store.selection.node, Inks(document.tree)
 
         def draw(progress: Progress) -> tuple[Scatter, Ground, Points | Cloud]:
             same = known and known.dataset is document.dataset and known.axes == axes
@@ -112,7 +112,7 @@ class RegionsPlot(Plot):
         document, scatter, jobs, size = self._store.document, self.scatter, self._store.jobs, self._size
         if not (document and scatter and scatter.dataset is document.dataset) or jobs.busy("regions preview"):
             return
-        node, preview, inks = self._store.selection.node, self._store.selection.preview, Inks(document.plan)
+        node, preview, inks = self._store.selection.node, self._store.selection.preview, Inks(document.tree)
 
         def draw(_: Progress) -> Ground:
             regions = find_regions(document.tree, scatter.axes, node, preview.stump if preview else None)
@@ -132,15 +132,17 @@ class RegionsPlot(Plot):
         if not (scatter := self.scatter):
             return
         training = "training row" if len(scatter.dataset.held_out) else "row"
+        problem = scatter.dataset.problem
         notes = {
             "Striped: other columns decide": np.isnan(ground.predictions).any(),
-            "Dashed: cuts only some rows": ground.partial.any(),
-            f"Not drawn: {count_text(scatter.undrawn, training)} with a blank": scatter.undrawn,
-            f"Density of {count_text(len(scatter.rows), training)}": isinstance(self.layers.rows, Cloud),
+            f"Not drawn: {count_text(scatter.undrawn, 'row')} with a blank": scatter.undrawn,
             f"The first {MOST_CUTS} of {ground.cut_count:,} cuts": ground.cut_count > MOST_CUTS,
+            f"Density of {count_text(len(scatter.rows), training)}": isinstance(self.layers.rows, Cloud),
+            "Dashed: cuts only some rows": ground.partial.any(),
+            f"Blue is low {problem.target}, orange high": problem.regression,
         }
-        self.note = " · ".join(text for text, applies in notes.items() if applies)
-        self.note = self.note or f"Click a {training} to trace its path"
+        self._notes = [text for text, applies in notes.items() if applies]
+        self.note = " · ".join(self._notes) or f"Click a {training} to trace its path"
         self.noted.emit()
 
     def _frame(self, scatter: Scatter) -> None:
@@ -184,8 +186,11 @@ class RegionsPlot(Plot):
 
     def save(self, path: Path) -> None:
         """On screen the axes are named beside the plot; a picture must name them itself."""
-        explained = "" if self.note.startswith("Click") else f" ({self.note.partition(' · ')[0].lower()})"
-        self.label_axes(self.chart, self._axes[0] + explained, self._axes[1])
+        metrics, (across, up) = QFontMetrics(theme.font(11)), self._axes
+        for note in self._notes:
+            if metrics.horizontalAdvance(longer := f"{across} · {note}") < self.chart.vb.width():
+                across = longer
+        self.label_axes(self.chart, across, up)
         self.chart.layout.activate()
         try:
             super().save(path)

@@ -1,0 +1,235 @@
+"""A table and its settings while the user changes them. Unlike a document, a draft need not give a tree yet."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+from typing import Any, Literal
+
+import numpy as np
+
+from splitlens.core import reading
+from splitlens.core.document import Document
+from splitlens.core.engine.rounds import NO_LIMIT
+from splitlens.core.errors import SplitlensError
+from splitlens.core.progress import Progress
+from splitlens.core.reading.roles import EMPTY
+from splitlens.core.settings import Settings
+from splitlens.core.table import Column, Kind, Table
+from splitlens.core.trees.nodes import Stop
+
+Role = Literal["target", "feature", "left out"]
+
+#: Typing, pasting or clearing changes no more cells than this at once.
+MOST_CELLS = 50_000
+_BY_COLUMN = ("column_missing", "kinds", "levels")
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    table: Table
+    settings: Settings
+    #: The old and new name of a column, if renaming it was the last change.
+    renamed: tuple[str, str] | None = None
+
+    @classmethod
+    def blank(cls) -> "Draft":
+        return cls(reading.blank_table(rows=1), Settings())
+
+    @classmethod
+    def of(cls, document: Document) -> "Draft":
+        return cls(document.data.table, document.settings)
+
+    @property
+    def target(self) -> str:
+        return self.settings.target or self.table.target
+
+    @property
+    def gives_tree(self) -> bool:
+        return not self.table.column(self.target).blank.all()
+
+    @property
+    def can_reread(self) -> bool:
+        """Whether the source still holds the whole table: nothing was typed, and no test table was added."""
+        return self.table.reading is not None and not self.settings.test_rows
+
+    def role(self, column: Column) -> tuple[Role, str]:
+        """What the column is for and, if it is left out, why."""
+        if column.name == self.target:
+            return "target", ""
+        if column.name in self.settings.ignore:
+            return "left out", "your choice"
+        # An empty column is only waiting for its values.
+        if column.left_out not in ("", EMPTY) and column.name not in self.settings.use:
+            return "left out", column.left_out
+        return "feature", ""
+
+    def applied(self, document: Document, progress: Progress | None = None) -> Document:
+        """`document`, regrown on this draft to the same step or, if it was fully grown, to the end."""
+        if self.table is document.data.table and self.settings == document.settings:
+            return document
+        plan = document.plan
+        if document.complete and 0 < document.step == plan.steps and not (plan.nodes["stop"] == Stop.PRUNED).any():
+            document = replace(document, step=NO_LIMIT)
+        if self.renamed:
+            # Hand-made splits find their column by name.
+            problem, new = document.problem, dict([self.renamed])
+            features = tuple(replace(each, name=new.get(each.name, each.name)) for each in problem.features)
+            problem = replace(problem, target=new.get(problem.target, problem.target), features=features)
+            document = replace(document, plan=replace(plan, problem=problem))
+        return document.with_table(self.table, self.settings, progress)
+
+    # Meaning
+
+    def with_role(self, name: str, role: Role) -> "Draft":
+        if role == self.role(column := self.table.column(name))[0]:
+            return self
+        if name == self.target:
+            raise SplitlensError(f"{name} is the target. Make another column the target first.")
+        ignore, use = (
+            tuple(each for each in names if each != name) for names in (self.settings.ignore, self.settings.use)
+        )
+        changes: dict[str, Any] = {"ignore": ignore, "use": use}
+        if role == "target":
+            changes |= {"target": name, "task": None, "class_weights": None}
+        elif role == "left out":
+            changes["ignore"] += (name,)
+        elif column.left_out:
+            changes["use"] += (name,)
+        return self._with(self.table, **changes)
+
+    def with_kind(self, name: str, kind: Kind, progress: Progress, levels: Sequence[str] = ()) -> "Draft":
+        """`levels` puts an ordered column's categories in order."""
+        table = self._column_reread(name, progress, kinds=kind, levels=tuple(levels) or None)
+        table = table or reading.retype(self.table, name, kind, levels)
+        return self._with(table, **({"task": None} if name == self.target else {}))
+
+    def with_missing(self, name: str, markers: Sequence[str], progress: Progress) -> "Draft":
+        """With just these texts standing for a blank in the column."""
+        column = self.table.column(name)
+        if table := self._column_reread(name, progress, column_missing=tuple(markers)):
+            return self._with(table)
+        for lost in sorted(set(column.notation.missing) - set(markers)):
+            raise SplitlensError(f"The cells that held {lost!r} are blank now, and only the unchanged file has them.")
+        return self._with(reading.retype(self.table, name, column.kind, missing=markers))
+
+    def reread(self, progress: Progress, max_rows: int | None = None, **changes: Any) -> "Draft":
+        """The source read again with other `ReadOptions`. Choices about columns stay where the columns do."""
+        if not (self.can_reread and self.table.reading):
+            raise SplitlensError("Reading the file again would lose the changes made here. Undo them first.")
+        options = replace(self.table.reading.options, **changes)
+        if "sheet" in changes:
+            options = replace(options, header=None, skip=None)
+        if options.named_columns:
+            bare = replace(options, column_missing={}, kinds={}, levels={})
+            names = {column.name for column in reading.reread(self.table, bare, max_rows=100).columns}
+            kept: dict[str, Any] = {
+                option: {name: value for name, value in getattr(options, option).items() if name in names}
+                for option in _BY_COLUMN
+            }
+            options = replace(options, **kept)
+        return self._with(self._read(options, progress, max_rows))
+
+    def _read(self, options: reading.ReadOptions, progress: Progress, max_rows: int | None = None) -> Table:
+        table = reading.reread(self.table, options, progress, max_rows)
+        return replace(table, name=self.table.name)
+
+    def _column_reread(self, name: str, progress: Progress, **choices: Any) -> Table | None:
+        """The source read with other choices for one column; None if it is gone, or no longer holds this table."""
+        if not (self.can_reread and self.table.reading):
+            return None
+        options = self.table.reading.options
+        for option, value in choices.items():
+            others = {each: old for each, old in getattr(options, option).items() if each != name}
+            changed: dict[str, Any] = {option: others if value is None else others | {name: value}}
+            options = replace(options, **changed)
+        # Where the fault is the choice's and not the file's, the present values will show it too.
+        with suppress(SplitlensError):
+            table = self._read(options, progress)
+            if _same_values(_others(table, name), _others(self.table, name)):
+                return table
+        return None
+
+    # Typing
+
+    def with_cells(self, row: int, position: int, block: Sequence[Sequence[str]], progress: Progress) -> "Draft":
+        """With lines of texts typed in, from that row and column on. The table grows to hold them."""
+        check_cells(sum(map(len, block)))
+        draft, texts = self, list(zip_longest(*block, fillvalue=""))
+        while len(draft.table.columns) < position + len(texts):
+            draft = draft.with_new_column()
+        if (lacking := row + len(block) - draft.table.rows) > 0:
+            draft = draft.with_new_row(draft.table.rows, lacking)
+        table = draft.table
+        for column, typed in zip(table.columns[position:], texts, strict=False):
+            progress.check()
+            if any(text != column.cell_text(each) for each, text in enumerate(typed, row)):
+                table = reading.set_cells(table, row, column.name, typed)
+        return self if table is self.table else draft._with(table)
+
+    def with_new_row(self, row: int, count: int = 1) -> "Draft":
+        tested = self.settings.test_rows
+        among_tests = bool(tested) and row > self.table.rows - tested
+        return self._with(reading.add_row(self.table, row, count), test_rows=tested + count * among_tests)
+
+    def without_rows(self, rows: range) -> "Draft":
+        tested = self.settings.test_rows
+        gone = len(range(max(rows.start, self.table.rows - tested), rows.stop))
+        return self._with(reading.remove_rows(self.table, rows), test_rows=tested - gone)
+
+    def with_new_column(self, position: int | None = None) -> "Draft":
+        names = {column.name for column in self.table.columns}
+        name = next(
+            name for number in range(len(names), 2 * len(names) + 1) if (name := f"feature {number}") not in names
+        )
+        return self._with(reading.add_column(self.table, name, position))
+
+    def without_column(self, name: str) -> "Draft":
+        return self._with(reading.remove_column(self.table, name))
+
+    def with_name(self, name: str, wanted: str) -> "Draft":
+        if (table := reading.rename_column(self.table, name, wanted)) is self.table:
+            return self
+        new = {old.name: column.name for old, column in zip(self.table.columns, table.columns, strict=True)}
+        ignore, use = (tuple(new[each] for each in names) for names in (self.settings.ignore, self.settings.use))
+        draft = self._with(table, target=new[self.target], ignore=ignore, use=use)
+        return replace(draft, renamed=(name, new[name]))
+
+    def _with(self, table: Table, **changes: Any) -> "Draft":
+        """Less whatever the settings say of columns and classes that `table` does not have."""
+        settings, names = replace(self.settings, **changes), {column.name for column in table.columns}
+        if settings.target is not None and settings.target not in names:
+            settings = replace(settings, target=None, task=None, class_weights=None)
+        target, weights = table.column(settings.target or table.target), settings.class_weights
+        if isinstance(weights, Mapping):
+            classes = target.as_categories().categories
+            weights = {label: weight for label, weight in weights.items() if label in classes} or None
+        settings = replace(
+            settings,
+            task=None if settings.task == "regression" and target.kind is not Kind.NUMERIC else settings.task,
+            # A regression tree uses the variance whatever this says.
+            criterion=settings.criterion.replace("variance", "gini"),
+            class_weights=weights,
+            ignore=tuple(name for name in settings.ignore if name in names),
+            use=tuple(name for name in settings.use if name in names),
+        )
+        return Draft(table, settings)
+
+
+def check_cells(count: int) -> None:
+    if count > MOST_CELLS:
+        raise SplitlensError(
+            f"That is {count:,} cells, and the limit is {MOST_CELLS:,} at a time. "
+            "File > Paste a table opens any number as a new table."
+        )
+
+
+def _others(table: Table, name: str) -> list[Column]:
+    return [column for column in table.columns if column.name != name]
+
+
+def _same_values(columns: list[Column], others: list[Column]) -> bool:
+    return len(columns) == len(others) and all(
+        one.categories == other.categories and np.array_equal(one.values, other.values, equal_nan=True)
+        for one, other in zip(columns, others, strict=True)
+    )

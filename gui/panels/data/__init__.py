@@ -1,0 +1,1 @@
+"""The Data view: the table's rows, what was guessed about it, and typing into it."""

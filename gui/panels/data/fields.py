@@ -1,0 +1,83 @@
+"""Form controls that show a value and tell only of the user's own changes to it."""
+
+import csv
+import io
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
+
+from splitlens.gui.widgets.basics import label
+
+
+class Form(QFormLayout):
+    def __init__(self) -> None:
+        super().__init__(horizontalSpacing=10, verticalSpacing=6)
+        self.setFieldGrowthPolicy(self.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+
+    def add(self, name: str, title: str, field: QWidget) -> None:
+        field.setObjectName(f"data.{name}")
+        field.setAccessibleName(title)
+        caption = label(title, "muted")
+        caption.setMinimumWidth(84)
+        self.addRow(caption, field)
+
+
+class Choice(QComboBox):
+    def __init__(self, chosen: Callable[[Any], object]) -> None:
+        super().__init__(maxVisibleItems=20, minimumContentsLength=8)
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._values: list[Any] = []
+        self._value: Any = None
+        self._chosen = chosen
+        self.activated.connect(self._choose)
+
+    def _choose(self, line: int) -> None:
+        if self._values[line] != self._value:
+            self._value = self._values[line]
+            self._chosen(self._value)
+
+    def offer(self, choices: Mapping[Any, str], value: Any) -> None:
+        """`value` is offered too, if it is not one of the choices."""
+        choices = choices if value in choices else {value: str(value), **choices}
+        if list(choices) != self._values:
+            self.clear()
+            self.addItems(list(choices.values()))
+        self._values, self._value = list(choices), value
+        self.setCurrentIndex(self._values.index(value))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling the panel must not change how the table is read."""
+        event.ignore()
+
+
+class Entry(QLineEdit):
+    def __init__(self, entered: Callable[[str], object], placeholder: str = "") -> None:
+        super().__init__(placeholderText=placeholder)
+        self._entered, self._shown = entered, ""
+        self.editingFinished.connect(self.commit)
+
+    def offer(self, text: str) -> None:
+        """Unless the user is in the middle of changing the same text."""
+        if text != self._shown or not (self.isModified() and self.hasFocus()):
+            self.setText(text)
+            self.setCursorPosition(0)
+        self._shown = text
+
+    def commit(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self._entered(self.text())
+
+
+def list_text(texts: Sequence[str]) -> str:
+    """As `text_list` reads it."""
+    return ", ".join('"{}"'.format(text.replace('"', '""')) if "," in text or '"' in text else text for text in texts)
+
+
+def text_list(text: str) -> list[str]:
+    """Texts parted by commas. One that holds a comma is in double quotes."""
+    return [each.strip() for each in next(csv.reader(io.StringIO(text), skipinitialspace=True), []) if each.strip()]
