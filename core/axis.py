@@ -41,10 +41,8 @@ class Axis:
             low, high = (near_low if near_low - low > reach else low), (near_high if high - near_high > reach else high)
         values = values[np.searchsorted(values, low) : np.searchsorted(values, high, "right")]
         with np.errstate(over="ignore"):
-            gaps = np.diff(values / 2)
-            gap = min(2 * float(gaps[gaps > 0].min()), _LARGEST / 4) if gaps.any() else max(abs(low) / 1e6, 1.0)
-            gap = 1.0 if feature.kind is Kind.ORDERED else gap
             half_span = high / 2 - low / 2
+            gap = 1.0 if feature.kind is Kind.ORDERED else _spacing(values)
             bars = _THIN_BARS if half_span <= gap * _THIN_BARS / 2 or len(values) <= _BARS else _BARS
             # A whole number of gaps to a bar, or evenly spaced values would fill the bars unevenly.
             width = max(half_span / (bars / 2), gap)
@@ -88,6 +86,8 @@ class Axis:
         if self.feature.kind is Kind.ORDERED:
             return math.floor(value) + 0.5
         multiple = round(value / step) * step
+        if self.feature.kind is Kind.DATE:
+            return multiple
         return round(multiple, 1 - math.floor(math.log10(step))) + 0.0 if math.isfinite(multiple) else value
 
     def ticks(self, most: int) -> list[tuple[float, str]]:
@@ -125,6 +125,21 @@ class Axis:
             for start in starts
             if self.low <= (seconds := (start - EPOCH).total_seconds()) <= self.high
         ]
+
+
+def _spacing(values: Floats) -> float:
+    """The step of a grid that the sorted values lie on, or else one fine enough to keep a bar near its value."""
+    half_gaps = np.diff(values / 2)
+    half_gaps = half_gaps[half_gaps > 0]
+    if not len(half_gaps):
+        return max(abs(float(values[0])) / 1e6, 1.0)
+    least, fine = float(half_gaps.min()), float(half_gaps.sum()) / (_THIN_BARS - 1)
+    for half_step in (least / parts for parts in range(1, _THIN_BARS)):
+        if half_step < fine:
+            break
+        if np.allclose(half_gaps / half_step, np.rint(half_gaps / half_step)):
+            return min(2 * half_step, _LARGEST / 4)
+    return 2 * min(least, fine)
 
 
 def _round_step(least: float, multiples: tuple[int, ...]) -> float:

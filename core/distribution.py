@@ -135,7 +135,7 @@ class Distribution:
             bars = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
             heights = _crossed(bars, len(starts) - 1, layers, size)
             ends = (float(known[0]), float(known[-1])) if present else (0.0, 0.0)
-            drawn = _extremes(axis.place(curve.thresholds), curve.scores)
+            drawn = extremes(axis.place(curve.thresholds), curve.scores)
             stretches = known[np.column_stack([curve.positions[drawn] - 1, curve.positions[drawn]]).ravel()]
             outline = (axis.place(stretches), np.repeat(curve.scores[drawn], 2))
             self.histogram = Histogram(axis, heights, curve.thresholds, curve.scores, outline, ends)
@@ -232,8 +232,8 @@ def _crossed(bars: NDArray[Any], bar_count: int, layers: NDArray[Any], layer_cou
     return np.bincount(bars * layer_count + layers, minlength=bar_count * layer_count).reshape(bar_count, -1)
 
 
-def _extremes(places: Floats, scores: Floats) -> NDArray[np.intp]:
-    """The lowest and the highest point in each narrow strip of a curve."""
+def extremes(places: Floats, scores: Floats) -> NDArray[np.intp]:
+    """The positions of the lowest and highest point in each narrow strip of a curve whose places rise from 0 to 1."""
     if len(scores) <= _CURVE_POINTS:
         return np.arange(len(scores))
     starts = np.unique(np.searchsorted(places, np.linspace(0, 1, _CURVE_POINTS // 2, endpoint=False)))

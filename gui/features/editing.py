@@ -38,8 +38,9 @@ def install(window: Window) -> None:
         if not (window.can_edit and store.document):
             return False
         tree = store.document.tree
-        stops = tree.nodes["stop"][tree.is_leaf & tree.under([selection.node])]
-        return bool(((stops == Stop.OPEN) | (stops == Stop.PRUNED)).any())
+        stops = tree.nodes["stop"]
+        waiting = tree.is_leaf & ((stops == Stop.OPEN) | (stops == Stop.PRUNED))
+        return bool(waiting[selection.node] or (waiting.any() and waiting[tree.under([selection.node])].any()))
 
     def begin(editor: RuleEditor | NoteEditor) -> None:
         for other in (rules, notes):

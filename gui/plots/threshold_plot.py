@@ -109,7 +109,7 @@ class ThresholdPlot(SplitPlot):
         below, above, blanks = histogram.beyond
         # Blanks have room at both ends, so that the axis holds still when they change sides.
         ends = (-0.01 - _SLOT * (below + blanks * 1.1), 1.01 + _SLOT * (above + blanks * 1.1))
-        self._bars.setRange(xRange=ends, yRange=(0, heights.sum(axis=1).max() * 1.18), padding=0)
+        self._bars.setRange(xRange=ends, yRange=(0, max(heights.sum(axis=1).max(), 2) * 1.18), padding=0)
         self._gains.setRange(xRange=ends, yRange=(0, self._top_score or 1), padding=0)
         self.label_axes(self._gains, self._fitted(distribution.feature.name, self.width() - 90), "")
         self.lay_out(distribution)
@@ -128,11 +128,11 @@ class ThresholdPlot(SplitPlot):
         ticks = [tick for tick in ticks if all(abs(tick[0] - place) > _SLOT * 0.8 for place, _ in beyond)]
         self._gains.getAxis("bottom").setTicks([ticks + beyond])
 
-        widest, most = 0, 3.6 if self.height() > 190 else 2.6
+        widest, most_levels = 0, 3.6 if self.height() > 190 else 2.6
         for chart, whole in ((self._bars, True), (self._gains, False)):
             axis, top = chart.getAxis("left"), chart.viewRange()[1][1]
             step = 10.0 ** np.floor(np.log10(top / 2.2))
-            step *= next(multiple for multiple in (1, 2, 5, 10, 20) if top / (step * multiple) < most)
+            step *= next(multiple for multiple in (1, 2, 5, 10, 20) if top / (step * multiple) < most_levels)
             levels = np.arange(0, top * 0.95, max(step, 1) if whole else step).tolist()
             texts = [f"{level:,.0f}" if 100 <= level < 1e7 else f"{level:.3g}" for level in levels]
             shown = list(zip(levels, ["", *texts[1:]], strict=True))

@@ -123,6 +123,11 @@ def test_an_axis_holds_awkward_values(values):
     assert np.isfinite([axis.rounded(axis.value(place), axis.step(0.003)) for place in (0, 0.5, 1)]).all()
 
 
+def test_a_few_values_each_get_a_bar_in_their_own_place():
+    edges = Axis.of(NUMERIC, np.array([69.0, 75, 80, 87])).edges
+    assert {69, 75, 80, 87} <= set((edges[:-1] + edges[1:]) / 2)
+
+
 def test_a_far_outlier_lies_beyond_the_axis():
     assert Axis.of(NUMERIC, np.array([*range(200), 1e9])).high < 250
 

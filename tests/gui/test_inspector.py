@@ -111,8 +111,12 @@ def test_the_fifteen_rows_split_at_68_read_and_undone(app, by, criterion, root, 
     assert float(working(app)["Weighted"][1]) == pytest.approx(by_hand, abs=0.0006)
     assert "below the best: Feature1" in app.text("candidate")
     for child, rows, expected in ((1, "11 rows", low), (2, "4 rows", high)):
-        app.store.selection.select(child)
-        app.settle()
+        if by == "mouse":
+            app.store.selection.select(child)
+            app.settle()
+        else:
+            tab_to(app, "canvas")
+            app.press("Down" if child == 1 else "Right")
         assert rows in app.text("node-summary")
         assert weighted_impurities(app, choose, ["Feature1", "Feature2"]) == pytest.approx(expected, abs=0.0011)
     assert {entry.name: entry.detail for entry in ranking(app) if "tie" in entry.mark} == {
@@ -136,6 +140,16 @@ def test_a_drag_previews_and_escape_cancels_it(app):
     assert app.store.selection.preview is None
     assert (len(app.tree), plot.threshold) == (1, 62.5)
     assert QApplication.focusWidget() is focus
+
+
+def test_the_plots_read_out_what_is_under_the_pointer(app):
+    app.open_sample("fifteen-rows")
+    click_column(app, "Age")
+    plot = app.find("threshold-plot")
+    bars, gains = plot.charts
+    place = plot.distribution.histogram.axis.place
+    assert plot.read_out(bars, place(67), 1) == "67: 1 row\n1: 1"
+    assert plot.read_out(gains, place(68), 0) == "Age ≤ 68\nGini decrease 0.0891"
 
 
 def test_brackets_go_through_the_thresholds_tried(app):
@@ -251,6 +265,16 @@ def test_the_working_copies_in_three_forms(app):
         menu.actions()[position].trigger()
         menu.close()
         assert expected in QGuiApplication.clipboard().text()
+
+
+def test_a_long_working_is_brief_until_asked_for_in_full(app):
+    frame = pd.DataFrame({"x": [f"c{row % 40}" for row in range(1200)], "y": [row // 7 % 12 for row in range(1200)]})
+    app.open_frame(frame, "y", categories="multiway")
+    assert working(app)["This node"][0].endswith("…")
+    assert working(app)["…"][0] == "35 more branches"
+    app.click("working-in-full")
+    assert len(working(app)) == 43
+    assert working(app)["This node"][0].count("²") == 12
 
 
 def test_stability_is_for_the_node_it_was_asked_about(app):

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from PySide6.QtCore import SignalInstance
+from PySide6.QtCore import Qt, SignalInstance
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from splitlens.core.distribution import Distribution
@@ -21,6 +21,9 @@ from splitlens.gui.widgets.basics import STRETCH, ElidedLabel, Segments, column,
 class SplitView(Protocol):
     """A plot of a split that the user can move. It is a widget."""
 
+    trying: bool
+    dragging: bool
+
     @property
     def tried(self) -> SignalInstance: ...
     @property
@@ -38,7 +41,8 @@ class CandidateView(QWidget):
         self._store, self._selection, self._plots = store, store.selection, (thresholds, categories)
         self._shown: tuple[Distribution, Tree, int] | None = None
         self._view = "plot"
-        self._caption, self._waiting = ElidedLabel(role="caption"), label(role="muted")
+        self._caption, self._waiting = ElidedLabel(role="caption"), label("Reading the column…", "muted")
+        self._waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._standing, self._errors = ElidedLabel(), ElidedLabel(role="muted")
         self._standing.setObjectName("standing")
         self._errors.setObjectName("split-errors")
@@ -95,6 +99,8 @@ class CandidateView(QWidget):
             page = plot = self._plots[0 if along else 1]
             caption = "Drag the threshold" if along else "Drag a category to another branch"
             caption = caption if split else distribution.feature.name
+            if plot.trying:
+                caption = f"{'Releasing' if plot.dragging else 'Enter'} keeps it · Escape drops it"
             plot.show_split(distribution, tree, node)
         assert isinstance(page, QWidget)
         self._stack.setCurrentWidget(page)
@@ -106,7 +112,6 @@ class CandidateView(QWidget):
 
     def show_waiting(self) -> None:
         self._shown = None
-        self._waiting.setText("     Reading the column…")
         self._stack.setCurrentWidget(self._waiting)
         self._views.setEnabled(False)
         for line in (self._caption, self._standing, self._errors):

@@ -17,6 +17,9 @@ _FORMS = {"text": as_text, "Markdown": as_markdown, "LaTeX": as_latex}
 #: The most lines, and terms in a formula, that show at first and that show in full.
 _BRIEF, _FULL = (9, 4), (60, 60)
 _LAST_LINES = 4
+#: A working with more terms than this takes over a frame to write, so it is written on a worker.
+_QUICK_TERMS = 500
+_CHANNEL = "working"
 _TERM_START = re.compile(r" (?=[−+=] )(?![^(]*\))")
 
 
@@ -44,10 +47,18 @@ class Working(QWidget):
         self.setLayout(column(head, self._grid, spacing=4, margins=(18, 6, 16, 6)))
 
     def show_split(self, tree: Tree, node: int) -> None:
-        self._lines, problem = working(tree, node), tree.problem
-        unit = "bits" if problem.criterion.impurity_name == "entropy" else problem.criterion.impurity_name
-        self._caption.setText(f"The working, in {unit}{', with class weights' * problem.weighted}")
-        self._fill()
+        def show(lines: list[Line]) -> None:
+            problem, self._lines = tree.problem, lines
+            unit = "bits" if problem.criterion.impurity_name == "entropy" else problem.criterion.impurity_name
+            self._caption.setText(f"The working, in {unit}{', with class weights' * problem.weighted}")
+            self._fill()
+
+        if (1 + len(tree.children(node))) * (3 + len(tree.problem.classes)) > _QUICK_TERMS:
+            self._store.jobs.run(_CHANNEL, lambda _: working(tree, node), show)
+            return
+        if self._store.jobs.busy(_CHANNEL):
+            self._store.jobs.cancel(_CHANNEL)
+        show(working(tree, node))
 
     def set_cramped(self, cramped: bool) -> None:
         """In a short window, no formula takes a second line unless asked to."""
@@ -62,11 +73,12 @@ class Working(QWidget):
 
     def _fill(self) -> None:
         (most_lines, most_terms), width = self._limits, self.fontMetrics().horizontalAdvance
-        texts = [(line.label[:500], _TERM_START.split(line.formula.text), f"= {line.result}") for line in self._lines]
-        brief, shortened = self._limits is _BRIEF, len(texts) > most_lines
+        brief, shortened = self._limits is _BRIEF, len(self._lines) > most_lines
+        first = most_lines - _LAST_LINES - 1
+        lines = self._lines[:first] + self._lines[-_LAST_LINES:] if shortened else self._lines
+        texts = [(line.label[:500], _TERM_START.split(line.formula.text[:5000]), f"= {line.result}") for line in lines]
         if shortened:
-            gap = f"{len(texts) - most_lines + 1:,} more branches"
-            texts[most_lines - _LAST_LINES - 1 : -_LAST_LINES] = [("…", [gap], "")]
+            texts.insert(first, ("…", [f"{len(self._lines) - len(lines):,} more branches"], ""))
         room = self.width() - 62 - max(width(result) for _, _, result in texts)
         # Names take the room that formulas leave, in coarse steps so that a drag seldom shifts the columns.
         spare = room - max(width(" ".join(terms[:6])) for _, terms, _ in texts)
