@@ -18,6 +18,8 @@ _LABEL, _LINE = 56, 400
 class Card:
     title: str
     rows: int
+    #: Whether a title that is too long must keep its end.
+    keep_ending: bool = False
     #: The condition on the branch that leads here.
     label: str = ""
     #: Beside the title: how sure a leaf is.
@@ -55,7 +57,8 @@ def card_at(diagram: Diagram, position: int) -> Card:
         card.aside = "pure" if share == 1 else words.share_text(share)
         if all(len(name) <= 3 or not any(map(str.isalpha, name)) for name in problem.classes[:_LISTED]):
             # "1" or "No" alone would not say what is predicted.
-            card.title = f"{problem.target} = {card.title}"
+            card.title, card.keep_ending = f"{problem.target} = {card.title}", True
+    card.keep_ending |= diagram.starts_alike(card.title)
     if place.parent >= 0 and not place.bundle:
         card.label = _branch_label(words.branch_condition(source, members[0]))
     if place.folded and not place.tried:

@@ -1,5 +1,6 @@
 """The cards of a folded tree, as numbers: where each stands, what it holds, and what it hides."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,6 +11,8 @@ from splitlens.core.layout.folding import Folding
 from splitlens.core.layout.tidy import tidy_columns
 from splitlens.core.tally import Tally
 from splitlens.core.trees.tree import Ids, Tree
+
+_BEGINNING = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,6 +100,15 @@ class Diagram:
     def value_range(self) -> tuple[float, float]:
         """For regression, the lowest and the highest mean in the tree."""
         return float(self.tree.prediction.min()), float(self.tree.prediction.max())
+
+    def starts_alike(self, name: str) -> bool:
+        """Whether a column or class begins as another does, so that only its ending tells which it is."""
+        return self._beginnings[name[:_BEGINNING]] > 1
+
+    @cached_property
+    def _beginnings(self) -> Counter[str]:
+        problem = self.tree.problem
+        return Counter(name[:_BEGINNING] for name in (*problem.classes, *(each.name for each in problem.features)))
 
     def value_share(self, value: float) -> float:
         low, high = self.value_range

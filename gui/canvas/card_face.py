@@ -51,8 +51,7 @@ def _title(painter: QPainter, ink: Ink, card: Card, row: QRectF, zoom: float) ->
     if card.aside and (zoom >= 0.9 or bold.width(card.title) + face.width(card.aside) + 4 <= room):
         room -= face.width(card.aside) + 4
         ink.write(painter, face, row.left() + room + 4, row.center().y(), card.aside, ink.colours.muted)
-    # Long names often differ only in their endings. A mean, though, must keep its digits in order.
-    title = bold.elided(card.title, int(room), bool(card.counts) or card.title.endswith("?"))
+    title = bold.elided(card.title, int(room), card.keep_ending)
     ink.write(painter, bold, row.left(), row.center().y(), title, ink.colours.text)
 
 

@@ -12,6 +12,8 @@ from splitlens.gui.theme import theme
 
 _LONGEST = 190
 _DOT, _GAP = 14, 14
+#: Its backing runs off the corner, so that no sliver of a card shows beyond it.
+_BLEED = 30
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ class Legend:
 
     def paint(self, painter: QPainter, corner: QPointF) -> None:
         ink = self._ink
-        backing = self.area.translated(corner).adjusted(-8, -4, 8, 4)
+        backing = self.area.translated(corner).adjusted(-_BLEED, -_BLEED, 8, 4)
         ink.box(painter, backing, 7, ink.colours.canvas, ink.colours.canvas)
         for x, line, entry, text in self._placed:
             left, middle = corner.x() + x, corner.y() + (line + 0.5) * self._line
