@@ -21,7 +21,7 @@ from splitlens.core.reading import ReadOptions, conform
 from splitlens.core.settings import Settings
 from splitlens.core.table import MAX_CLASSES, MAX_ROWS, Column, Kind, Table
 from splitlens.core.trees.nodes import spans
-from splitlens.core.trees.scoring import column_notices, needed_features, unseen_text
+from splitlens.core.trees.scoring import needed_features, scoring_notices, unseen_text
 from splitlens.core.trees.tree import Tree
 
 _PREFIX = "Test table: "
@@ -46,7 +46,7 @@ def with_test_table(document: Document, source: PathLike | Table, progress: Prog
     notices = [f"{test.name} gives {count_text(test.rows, 'row')}."]
     if len(dataset.held_out):
         notices.append("it replaces the share that was held out, so the tree is grown again on every training row.")
-    notices += column_notices(test, (feature for feature in problem.features if feature.kind is not Kind.ORDERED))
+    notices += scoring_notices(test, (feature for feature in problem.features if feature.kind is not Kind.ORDERED))
     notices += [
         f"{feature.name} has levels with no place in its order, in {unseen}; they are read as blanks."
         for feature in problem.features
@@ -81,7 +81,7 @@ def _on_trial(document: Document, source: PathLike | Table, progress: Progress) 
     if len(target.categories) > MAX_CLASSES or np.isinf(target.values).any():
         raise SplitlensError(f"{problem.target} in {table.name} does not hold what the tree predicts.")
     rows = np.flatnonzero(~target.blank)
-    notices = [*column_notices(table, features), *_new_class_notices(target.categories, problem)]
+    notices = [*scoring_notices(table, features), *_new_class_notices(target.categories, problem)]
     if len(rows) < table.rows:
         notices.append(f"Left out {count_text(table.rows - len(rows), 'row')} where {problem.target} is blank.")
     used = {feature.name for feature in features}

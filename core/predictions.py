@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -15,7 +17,7 @@ from splitlens.core.progress import Progress
 from splitlens.core.reading import ReadOptions, conform, source_cells
 from splitlens.core.reading.arrays import Texts
 from splitlens.core.threads import side_by_side
-from splitlens.core.trees.scoring import column_notices, needed_features, table_leaves
+from splitlens.core.trees.scoring import needed_features, scoring_notices, table_leaves
 from splitlens.core.trees.tree import Tree
 
 _BLOCK_CELLS = 1_000_000
@@ -49,9 +51,14 @@ class Predictions:
 
 def predict_file(tree: Tree, path: PathLike, options: ReadOptions, progress: Progress | None = None) -> Predictions:
     """Columns are matched by name, and their values are read as the training table's were."""
+    if Path(path).is_fifo():
+        # The file is read twice, for its values and for their spelling, which a pipe does not allow.
+        with TemporaryDirectory() as folder:
+            (copy := Path(folder, Path(path).name)).write_bytes(Path(path).read_bytes())
+            return predict_file(tree, copy, options, progress)
     progress, features = progress or Progress(), list(needed_features(tree).values())
     table = conform(path, features, options, progress.part(0, 0.45))
-    leaves, notices = table_leaves(tree, table, progress.part(0.45, 0.5)), column_notices(table, features)
+    leaves, notices = table_leaves(tree, table, progress.part(0.45, 0.5)), scoring_notices(table, features)
     del table
     cells = source_cells(path, features, options)
     answers, taken = {}, {name.casefold() for name in cells.column_names}

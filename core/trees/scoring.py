@@ -31,9 +31,10 @@ def table_leaves(tree: Tree, table: Table, progress: Progress | None = None) -> 
     return find_leaves(tree.nodes, tree.routes, values, table.rows, progress)
 
 
-def column_notices(table: Table, features: Iterable[Feature]) -> list[str]:
-    """What the user should know about these columns of a conformed table: how they were read, and what is new."""
-    notices: list[str] = []
+def scoring_notices(table: Table, features: Iterable[Feature]) -> list[str]:
+    """How a conformed table and these of its columns were read, and what is new in them."""
+    of_columns = {notice for column in table.columns for notice in column.notices}
+    notices = [notice for notice in table.notices if notice not in of_columns]
     for feature in features:
         column = table.column(feature.name)
         notices += column.notices
@@ -73,4 +74,4 @@ def _leaves_and_notices(tree: Tree, frame: pd.DataFrame) -> tuple[NDArray[np.int
     if not features or not len(frame):
         return np.zeros(len(frame), np.int32), []
     table = conform(frame, features)
-    return table_leaves(tree, table), column_notices(table, features)
+    return table_leaves(tree, table), scoring_notices(table, features)

@@ -1,5 +1,7 @@
 import csv
 import io
+import os
+import threading
 
 import numpy as np
 import pandas as pd
@@ -94,6 +96,15 @@ def test_a_file_of_many_blocks_agrees_with_python(tmp_path, monkeypatch):
     assert scored[["x", "k"]].equals(frame)
     assert scored.prediction.tolist() == tree.predict(frame).tolist()
     np.testing.assert_array_equal(scored.filter(like="probability"), tree.predict_proba(frame))
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_table_can_come_through_a_pipe(tmp_path, capfd):
+    grow(pd.DataFrame({"x": [1, 2], "y": list("ab")}), "y").save(tree := tmp_path / "tree.json")
+    os.mkfifo(pipe := tmp_path / "pipe")
+    threading.Thread(target=pipe.write_text, args=("x,n\n2,1\n",), daemon=True).start()
+    assert main(["predict", str(tree), str(pipe)]) == 0
+    assert capfd.readouterr().out.splitlines()[1] == "2,1,b,2,0,1"
 
 
 def test_a_typed_case_goes_where_a_row_would():
