@@ -22,6 +22,20 @@ from splitlens.core.trees.words import path_text, prediction_text, share_text, s
 
 MOST_RULES = 1_000
 _WIDEST_MATRIX = 20
+_PAGE_WIDTH = 1_120
+_SETTINGS = {
+    "categories": "Splits on categories",
+    "max_depth": "Greatest depth",
+    "min_leaf": "Fewest rows in a leaf",
+    "max_leaves": "Most leaves",
+    "min_gain": "Least gain",
+    "ignore": "Columns left out",
+    "use": "Columns brought back",
+    "class_weights": "Class weights",
+    "holdout": "Share held out",
+    "seed": "Seed",
+    "test_rows": "Rows of a separate test table",
+}
 # The page runs nothing and fetches nothing, whatever text it holds.
 _PAGE = """\
 <!DOCTYPE html>
@@ -45,10 +59,11 @@ _PAGE = """\
 
 def report_html(project: Project, svg: str, held_out: Tally | None, progress: Progress) -> str:
     """`svg` is the tree's picture, and `held_out` how the held-out rows fall in it."""
-    document, tree = project.document, project.document.tree
+    document, tree, classes = project.document, project.document.tree, project.document.problem.classes
+    colours = [project.colours.get(position) or class_colour(position) for position in range(len(classes))]
     names = [
-        f'<i class="dot" style="background:{project.colours.get(position) or class_colour(position)}"></i>{escape(name)}'
-        for position, name in enumerate(tree.problem.classes)
+        f'<i class="dot" style="background:{colour}"></i>{escape(name)}'
+        for name, colour in zip(classes, colours, strict=True)
     ]
     scores = [evaluate(document, held) for held in (True, False) if not held or has_held_out(document)]
     sections = {
@@ -106,12 +121,11 @@ def _scores(scores: list[Evaluation], names: list[str]) -> str:
 
 
 def _picture(svg: str) -> str:
-    """It shrinks to the page while its text stays readable, and scrolls after that."""
+    """It shrinks to fit the page. Where that makes it hard to read, a box to tick shows it at full size."""
     svg = re.sub(r"<(title|desc)>.*?</\1>", "", svg[svg.index("<svg") :])
     width = float(re.findall(r'viewBox="\S+ \S+ (\S+)', svg)[0])
-    return (
-        f'<figure class="wide"><div style="min-width:{0.7 * width:.0f}px;max-width:{width:.0f}px">{svg}</div></figure>'
-    )
+    switch = '<input type="checkbox" id="full"><label for="full">Full size</label>' * (width > _PAGE_WIDTH)
+    return f'{switch}<figure class="wide"><div style="width:{width:.0f}px">{svg}</div></figure>'
 
 
 def _notes(tree: Tree) -> str:
@@ -125,7 +139,7 @@ def _notes(tree: Tree) -> str:
 def _rules(tree: Tree, names: list[str], held_out: Tally | None, progress: Progress) -> str:
     leaves, regression, fit = np.flatnonzero(tree.is_leaf), tree.problem.regression, purity(tree)
     listed = set(leaves[np.argsort(-tree.rows[leaves], kind="stable")[:MOST_RULES]].tolist())
-    measure, as_text = ("RMSE", score_text) if regression else ("right", share_text)
+    measure, as_text = ("RMSE", score_text) if regression else ("accuracy", share_text)
     headings = ["If", f"Then {escape(tree.problem.target)} is", "Training rows", f"Training {measure}"]
     headings += ["Held-out rows", f"Held-out {measure}"] * bool(held_out)
     rows = []
@@ -165,18 +179,3 @@ def _growth(tree: Tree) -> str:
     by_hand = np.flatnonzero(tree.nodes["manual"])[:MOST_RULES].tolist()
     rows += [["Split by hand", f"{split_text(tree, node)} ({path_text(tree, node)})"] for node in by_hand]
     return _table(["Setting", "Value"], ([escape(cell) for cell in row] for row in rows), 2)
-
-
-_SETTINGS = {
-    "categories": "Splits on categories",
-    "max_depth": "Greatest depth",
-    "min_leaf": "Fewest rows in a leaf",
-    "max_leaves": "Most leaves",
-    "min_gain": "Least gain",
-    "ignore": "Columns left out",
-    "use": "Columns brought back",
-    "class_weights": "Class weights",
-    "holdout": "Share held out",
-    "seed": "Seed",
-    "test_rows": "Rows of a separate test table",
-}

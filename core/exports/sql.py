@@ -19,7 +19,7 @@ def sql_text(tree: Tree, progress: Progress | None = None) -> str:
     literals = {value: literal(value) for value in {values[leaf] for leaf in tree.is_leaf.nonzero()[0].tolist()}}
     lines = ["CASE", f"  {comment(heading(tree))}"]
     if guards := [guard for column in columns.values() if (guard := column.unreadable)]:
-        lines.append(f"  {comment('First, NULL for a row with a number or a date that cannot be read as one.')}")
+        lines.append(f"  {comment('First, NULL where a column is absent, or a number or a date cannot be read.')}")
         lines += [f"  WHEN {guard} THEN NULL" for guard in guards]
         lines.append("")
     # Past the deepest level, each question repeats those that would have enclosed it.

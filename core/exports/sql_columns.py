@@ -24,7 +24,7 @@ _BLANKS = ("", "?", "NA", "N/A", "NaN", "-nan", "NULL")
 _PADDING = " \t\u00a0"
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 # What a label becomes when an engine keeps its column as booleans. SQLite has only 1 and 0.
-_BOOLEANS = (
+_BOOLEANS: tuple[dict[str, tuple[str, ...]], ...] = (
     {"true": ("1", "1.0"), "false": ("0", "0.0")},
     *({yes: ("true",), no: ("false",)} for yes, no in (("yes", "no"), ("y", "n"), ("t", "f"), ("1", "0"))),
 )
@@ -88,8 +88,6 @@ class _Dates(_Numbers):
 
 
 class _Labels:
-    unreadable = ""
-
     def __init__(self, feature: Feature) -> None:
         labels = feature.categories
         markers = [marker for marker in (*_BLANKS, *feature.notation.missing) if marker not in labels]
@@ -97,7 +95,10 @@ class _Labels:
         # Codes such as a and A must stay apart, and so must the label Na and the blank NA.
         folded = [self._folded(label.lower()) for label in labels]
         self._exact = len(set(folded)) < len(labels) or not {*map(str.lower, _BLANKS)}.isdisjoint(folded)
-        text = f"TRIM(CAST({quoted(feature.name, chr(34))} AS TEXT), {quoted(_PADDING)})"
+        name = quoted(feature.name, '"')
+        # SQLite takes the name of a column that is not there for a text.
+        self.unreadable = f"CAST({name} AS TEXT) = {quoted(feature.name)}"
+        text = f"TRIM(CAST({name} AS TEXT), {quoted(_PADDING)})"
         if not self._exact:
             text = f"RTRIM(LOWER({text}), '.')"
             text = f"REPLACE(REPLACE({text}, '  ', ' '), '  ', ' ')" if self._spaced else text
@@ -111,6 +112,8 @@ class _Labels:
                 owners.setdefault(form, set()).add(label)
         owners |= {form: {None} for marker in markers for form in self._seen_as(*_stored_forms(marker))}
         owners |= {form: {label} for label in labels for form in self._evaluated(label)}
+        if not owners.keys().isdisjoint(self._evaluated(feature.name)):
+            self.unreadable = ""
         #: The texts that `_text` can give for each label, and under None for a blank.
         self._forms: dict[str | None, list[str]] = {label: [] for label in (None, *labels)}
         for form, owner in owners.items():

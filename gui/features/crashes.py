@@ -1,5 +1,7 @@
 """Surviving what goes wrong: a copy of unsaved work to offer back after a crash, and a dialog for a bug."""
 
+import time
+
 from PySide6.QtCore import QObject, QTimer
 
 from splitlens.core.project import Project
@@ -29,6 +31,7 @@ class _Copier(QObject):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._window, self._keeper, self._warned = window, Keeper(recovery_root()), False
+        self._rest_until = 0.0
         #: Recovered work stays where it was found until this window has its own copy.
         self.superseded: list[LostWork] = []
         self._timer = QTimer(self, singleShot=True, interval=_DELAY)
@@ -43,7 +46,8 @@ class _Copier(QObject):
 
     def _copy(self) -> None:
         jobs, work, keeper = self._window.jobs, self._window.store.own_work, self._keeper
-        if jobs.busy(_CHANNEL):
+        started = time.monotonic()
+        if jobs.busy(_CHANNEL) or started < self._rest_until:
             # A newer job would cancel this one, and a large table might then never be written.
             self._timer.start()
         elif work is None:
@@ -53,9 +57,14 @@ class _Copier(QObject):
             jobs.run(
                 _CHANNEL,
                 lambda progress: keeper.keep(project, progress) if modified else keeper.forget(project.table),
-                lambda _: self._discard(superseded),
+                lambda _: self._copied(started, superseded),
                 failed=self._warn,
             )
+
+    def _copied(self, started: float, superseded: list[LostWork]) -> None:
+        # A huge tree takes seconds to write. Resting as long again leaves the processor to the user.
+        self._rest_until = 2 * time.monotonic() - started
+        self._discard(superseded)
 
     def _discard(self, superseded: list[LostWork]) -> None:
         for lost in superseded:

@@ -12,6 +12,7 @@ from splitlens.gui.recent import remember
 from splitlens.gui.saved import as_project, has_unsaved_hand_work, is_modified, mark_saved, saved
 from splitlens.gui.store import Work
 from splitlens.gui.theme import theme
+from splitlens.gui.widgets.basics import set_role
 from splitlens.gui.widgets.file_dialogs import ask_to_save
 from splitlens.gui.window import Window
 
@@ -42,7 +43,7 @@ def ask_about_unsaved(parent: QWidget, work: Work) -> Answer:
     box.setText(f"Save your work on {work.name}?\n\nWhat you did by hand is not saved. {contains}".rstrip())
     box.setStandardButtons(Answer.Save | Answer.Discard | Answer.Cancel)
     box.button(Answer.Discard).setText("&Discard")
-    box.button(Answer.Save).setProperty("role", "primary")
+    set_role(box.button(Answer.Save), "primary")
     box.setDefaultButton(Answer.Save)
     answer = Answer(box.exec())
     box.deleteLater()

@@ -1,8 +1,8 @@
 import os
 
 import pytest
-from disks import full_disk, read_only
 
+from disks import full_disk, read_only
 from splitlens.core import SplitlensError
 from splitlens.core.files import replacing, write_file
 
@@ -19,13 +19,13 @@ def untouched(path):
 
 @pytest.mark.parametrize("size", [2_000, 1_000_000])
 def test_a_full_disk_leaves_the_old_file(old, size):
-    with full_disk(1000), pytest.raises(SplitlensError, match="Cannot write .*tree.json"):
+    with full_disk(1000), pytest.raises(SplitlensError, match=r"Cannot write .*tree.json"):
         write_file(old, "n" * size)
     assert untouched(old)
 
 
 def test_a_read_only_folder_leaves_the_old_file(old):
-    with read_only(old.parent), pytest.raises(SplitlensError, match="tree.json: Permission denied"):
+    with read_only(old.parent), pytest.raises(SplitlensError, match=r"tree.json: Permission denied"):
         write_file(old, "new")
     assert untouched(old)
 
@@ -38,7 +38,7 @@ def test_an_interrupted_write_leaves_the_old_file(old):
 
 
 def test_a_folder_that_is_not_there_is_named(tmp_path):
-    with pytest.raises(SplitlensError, match="gone.*No such file"):
+    with pytest.raises(SplitlensError, match=r"gone.*No such file"):
         write_file(tmp_path / "gone" / "tree.json", "new")
 
 

@@ -3,11 +3,11 @@ import zipfile
 from dataclasses import fields, is_dataclass, replace
 from pathlib import Path
 
-import forest
 import numpy as np
 import pytest
-from disks import full_disk
 
+import forest
+from disks import full_disk
 from splitlens.core import SplitlensError, load_tree, read_table
 from splitlens.core.document import Document
 from splitlens.core.errors import Cancelled
@@ -146,7 +146,7 @@ def test_content_decides_what_a_file_is(shaped, tmp_path):
     (tmp_path / "c.txt").write_text("{x},y\n1,2\n")
     assert [file_kind(tmp_path / name) for name in ("a.csv", "b", "c.txt")] == ["project", "tree", "table"]
     assert open_saved(tmp_path / "a.csv").document.step == open_saved(tmp_path / "b").document.step == 4
-    with pytest.raises(SplitlensError, match="c.txt is not a saved tree or project"):
+    with pytest.raises(SplitlensError, match=r"c.txt is not a saved tree or project"):
         open_saved(tmp_path / "c.txt")
 
 

@@ -3,8 +3,8 @@ import subprocess
 import sys
 
 import pytest
-from disks import full_disk
 
+from disks import full_disk
 from splitlens.core import SplitlensError
 from splitlens.core.progress import Progress
 from splitlens.core.project import Project

@@ -3,10 +3,10 @@ import sys
 from dataclasses import replace
 
 import pytest
-from disks import full_disk
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit
 
+from disks import full_disk
 from splitlens.core.document import Document
 from splitlens.core.progress import Progress
 from splitlens.core.project import Project, load_project

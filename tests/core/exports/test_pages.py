@@ -5,10 +5,10 @@ import shutil
 import subprocess
 from html.parser import HTMLParser
 
-import forest
 import pandas as pd
 import pytest
 
+import forest
 from splitlens.core import start
 from splitlens.core.document import Document
 from splitlens.core.evaluation import evaluate

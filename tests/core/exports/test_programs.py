@@ -7,12 +7,12 @@ from dataclasses import replace
 from decimal import Decimal
 
 import duckdb
-import forest
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
 
+import forest
 from splitlens.core import SplitlensError, grow, read_table, start
 from splitlens.core.exports.python import python_text
 from splitlens.core.exports.sql import sql_text
@@ -128,6 +128,21 @@ def test_sql_gives_null_and_not_a_guess_for_what_it_cannot_read(run):
     dated = tree_of(pd.to_datetime(["2020-01-01", "2021-01-01"]), "ab")
     frame = column(["03/04/2021", "2021-01-01 00:00:00+05:00", "2021-01-01 9:00", "2459215.5", "2021-01-01"])
     assert run(dated, frame) == [None, None, None, None, "b"]
+
+
+def test_a_column_that_sqlite_does_not_have_gives_null():
+    for x in ([1, 2], ["red", "blue"]):
+        assert in_sqlite(tree_of(x, "ab"), pd.DataFrame({"z": [1]})) == [None]
+
+
+def test_python_reads_the_training_tables_notation_and_time_zones(tmp_path):
+    (tmp_path / "t.csv").write_text(
+        "x;day;y\n1,5;25/01/2024;a\n2000,5;25/01/2024;b\n1,5;27/03/2024;c\n1,5;27/03/2024;c"
+    )
+    tree = grow(read_table(tmp_path / "t.csv"), "y")
+    days = ["01/04/2024", "04/01/2024", "04/01/2024", "2024-02-24T23:00:00-05:00"]
+    frame = pd.DataFrame({"x": ["1,5", "1.500,5", "900,5", "1,5"], "day": days})
+    assert in_python(tree, frame) == tree.predict(frame).tolist() == list("cbac")
 
 
 def test_python_reads_decorated_numbers_and_names_what_it_cannot():

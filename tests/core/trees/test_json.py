@@ -1,32 +1,24 @@
 import copy
 import json
 import re
+from pathlib import Path
 
-import forest
 import jsonschema
 import numpy as np
 import pandas as pd
 import pytest
 
+import forest
 from splitlens import resources
-from splitlens.core import SplitlensError, grow, load_tree, start
+from splitlens.core import SplitlensError, grow, load_tree, read_table, start
 from splitlens.core.trees.json_reader import tree_from_data
 from splitlens.core.trees.tree import Note
 
 pytestmark = pytest.mark.filterwarnings("ignore::splitlens.core.SplitlensNotice")
 
 SCHEMA = json.loads((resources.FOLDER / "tree.schema.json").read_text())
-LEAST = """
-{"format": "splitlens-tree", "version": 1, "task": "classification", "criterion": "gini",
- "target": "Target", "classes": ["0", "1"], "features": [{"name": "Age", "kind": "numeric"}], "settings": {},
- "nodes": [
-  {"id": 0, "rows": 15, "counts": [6, 9], "impurity": 0.48, "prediction": "1", "children": [1, 2],
-   "split": {"feature": "Age", "kind": "threshold", "threshold": 68, "missing": 0, "gain": 0.0890909090909091,
-             "step": 1, "manual": true}},
-  {"id": 1, "rows": 11, "counts": [3, 8], "impurity": 0.396694214876033, "prediction": "1", "children": [],
-   "split": null},
-  {"id": 2, "rows": 4, "counts": [3, 1], "impurity": 0.375, "prediction": "0", "children": [], "split": null}]}
-"""
+MANUAL = (Path(__file__).parents[3] / "docs" / "formats.md").read_text(encoding="utf-8")
+LEAST, PREDICTOR = re.findall(r"```(?:json|python)\n(.*?)```", MANUAL, re.DOTALL)
 
 
 @pytest.fixture
@@ -80,6 +72,22 @@ def test_the_required_keys_are_enough(load):
     tree = load(LEAST)
     assert tree.predict(pd.DataFrame({"Age": [68, 68.5, None]})).tolist() == ["1", "0", "1"]
     assert tree.hand_made == [0]
+
+
+@pytest.mark.parametrize("name", ["binary", "multiway", "regression"])
+def test_the_manuals_predictor_agrees(name):
+    exec(PREDICTOR, names := {})
+    tree, frame = forest.grown(name)[1].tree, forest.mixed_frame(seed=5).replace({"colour": {"blue": "mauve"}})
+    seconds = {day: (frame[day] - pd.Timestamp(0)).dt.total_seconds() for day in ("day", "moment")}
+    plain = frame.assign(**seconds).astype({"member": str, "shop": str}).astype(object).where(frame.notna(), None)
+    data = json.loads(tree.to_json())
+    assert [names["predict"](data, row) for row in plain.to_dict("records")] == tree.predict(frame).tolist()
+
+
+def test_it_remembers_how_the_table_was_written(load, tmp_path):
+    (tmp_path / "t.csv").write_text("day,y\n25/01/2024,a\n26/01/2024,a\n27/03/2024,b\n28/03/2024,b\n")
+    tree = load(grow(read_table(tmp_path / "t.csv"), "y").to_json())
+    assert tree.predict(pd.DataFrame({"day": ["01/04/2024", "04/01/2024"]})).tolist() == ["b", "a"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -141,12 +149,12 @@ def test_a_fault_is_named(load, old, new, cause):
 
 @pytest.mark.parametrize("content", [b"", b"[]", b"7", b"\xff\x00\xfe", b"[" * 100_000])
 def test_what_is_no_tree_at_all_is_refused(load, content):
-    with pytest.raises(SplitlensError, match="not valid JSON|not a Splitlens tree"):
+    with pytest.raises(SplitlensError, match=r"not valid JSON|not a Splitlens tree"):
         load(content)
 
 
 def test_a_missing_file_is_named(tmp_path):
-    with pytest.raises(SplitlensError, match="gone.json: No such file"):
+    with pytest.raises(SplitlensError, match=r"gone.json: No such file"):
         load_tree(tmp_path / "gone.json")
 
 
