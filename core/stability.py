@@ -28,7 +28,14 @@ class Winner:
     usual_wins: int
 
     @property
+    def regroups(self) -> bool:
+        """Whether no one grouping has most of its wins. A column of many rare categories can win on noise alone."""
+        return self.thresholds is None and 2 * self.usual_wins < self.wins
+
+    @property
     def spread_text(self) -> str:
+        if self.regroups:
+            return "groups keep changing"
         if self.thresholds is None:
             return f"{self.usual} ({share_text(self.usual_wins / self.wins)} of its wins)"
         low, high = map(self.feature.value_text, self.thresholds)
@@ -49,6 +56,7 @@ class Stability:
             return f"None of {self.resamples} resamples of these rows has a split."
         top, unsplit = self.winners[0], self.resamples - sum(winner.wins for winner in self.winners)
         text = f"{top.feature.name} won {top.wins} of {self.resamples} resamples of these rows."
+        text += " But its groups keep changing, so this grouping may be luck." * top.regroups
         text += " Ranges hold the middle 90% of thresholds." * any(winner.thresholds for winner in self.winners)
         text += f" {self.ties} ended in a tie, won by the leftmost column." * bool(self.ties)
         return text + f" {unsplit} had no split." * bool(unsplit)

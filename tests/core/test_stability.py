@@ -40,6 +40,16 @@ def test_ties_and_groupings_are_told():
     assert "of its wins" in result.winners[0].spread_text
 
 
+def test_a_column_that_wins_by_its_many_categories_is_not_called_stable():
+    random = np.random.default_rng(2)
+    frame = noise().assign(
+        code=[f"c{code}" for code in random.integers(40, size=200)], y=random.choice(["p", "q"], 200)
+    )
+    result = stability_of(frame)
+    assert result.winners[0].feature.name == "code"
+    assert "may be luck" in result.text
+
+
 def test_it_can_be_cancelled():
     progress = Progress()
     progress.cancel()

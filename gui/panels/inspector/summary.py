@@ -46,6 +46,7 @@ class Summary(QWidget):
         self._head.setStretch(0, 1)
         parts = (self._path, self._note, self._classes, row(self._state, self._more))
         parts[-1].setStretch(0, 1)
+        parts[-1].setAlignment(self._more, Qt.AlignmentFlag.AlignRight)
         self.setLayout(column(self._head, *parts, spacing=4, margins=(_MARGIN, 12, _MARGIN, 4)))
 
     def show_node(self, tree: Tree, node: int, held_out: Tally | None) -> None:
