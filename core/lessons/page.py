@@ -1,0 +1,121 @@
+"""A page as the Learn panel shows it, with its facts filled in, and the judging of an answer."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from splitlens.core.lessons.prose import Block, Prose, Span
+from splitlens.core.lessons.scene import Scene
+from splitlens.core.progress import Progress
+from splitlens.core.teaching.answers import Verdict, judge
+
+#: What a page can point at or hide, and the object names of its widgets.
+CONTROLS: dict[str, tuple[str, ...]] = {
+    "step": ("tree.step",),
+    "grow all": ("tree.grow",),
+    "best size": ("prune.best",),
+    "criterion": ("criterion",),
+    "settings": ("tree.settings",),
+    "compare": ("view.compare",),
+    "verdict": ("verdict",),
+    "export": ("export",),
+    "tree": ("canvas",),
+    "timeline": ("timeline",),
+    "scores": ("summary",),
+    "tabs": ("tabs",),
+    "error plot": ("Error by step",),
+    "pruning curve": ("prune.curve",),
+    "inspector": ("inspector",),
+    "ranking": ("ranking",),
+    "split": ("candidate",),
+    "table button": ("candidate-table",),
+    "stability button": ("candidate-stability",),
+    "working": ("working",),
+    "edit split": ("node.edit", "rule-field"),
+    "counts": ("lab.counts",),
+    "balls": ("lab.draw.box",),
+    "draw": ("lab.draw.run", "lab.draw.one", "lab.draw.many"),
+    "draw plot": ("Wrong guesses",),
+    "exhibit": ("lab.curves", "lab.triangle", "lab.draw", "lab.code", "lab.split"),
+    "gini": ("lab.gini",),
+    "entropy": ("lab.entropy",),
+    "measures": ("lab.gini", "lab.entropy", "lab.error"),
+}
+
+#: Some widgets' object names, or the branches that lead to a node.
+Target = tuple[str, ...] | list[int]
+
+
+@dataclass(frozen=True)
+class Reply:
+    verdict: Verdict
+    why: Prose = ()
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    #: None for one of the choices.
+    value: float | None = None
+    #: For a wrong answer, what is wrong with it.
+    why: Prose = ()
+
+    def verdict(self, given: str) -> Verdict:
+        if given.strip() == self.text:
+            return Verdict.RIGHT
+        return Verdict.WRONG if self.value is None else judge(given, self.value)
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    text: Prose
+    scene: Scene
+    point: Target | None = None
+    #: The object names of what would give the answer away.
+    hide: tuple[str, ...] = ()
+    optional: bool = False
+    #: A question if there is an `answer`, or else something to do.
+    prompt: Prose = ()
+    choices: tuple[str, ...] = ()
+    answer: Answer | None = None
+    mistakes: tuple[Answer, ...] = ()
+    #: For a wrong answer that is none of the `mistakes`, or an act that is not the one asked for.
+    hint: Prose = ()
+    #: The scene that the learner is to bring about, or that the right answer reveals.
+    then: Scene | None = None
+    after: Prose = ()
+    point_after: Target | None = None
+    hide_after: tuple[str, ...] = ()
+
+    @property
+    def goal(self) -> Scene | None:
+        return None if self.answer else self.then
+
+    def judge(self, given: str) -> Reply:
+        """`given` is a typed number, or the text of a choice."""
+        assert self.answer
+        verdict = self.answer.verdict(given)
+        if verdict is Verdict.RIGHT:
+            return Reply(verdict)
+        for mistake in self.mistakes:
+            if mistake.verdict(given) is Verdict.RIGHT:
+                return Reply(Verdict.WRONG, mistake.why)
+        return Reply(verdict, (Block("paragraph", (Span(verdict.advice),)),) if verdict.advice else self.hint)
+
+
+class Lesson(Protocol):
+    @property
+    def title(self) -> str: ...
+
+    @property
+    def key(self) -> str:
+        """What its progress is remembered under; nothing if it is not."""
+
+    @property
+    def optional(self) -> list[int]:
+        """The positions of the pages that can be skipped."""
+
+    def __len__(self) -> int: ...
+
+    def page(self, position: int, progress: Progress) -> Page:
+        """May be slow. It owes nothing to the pages before it."""

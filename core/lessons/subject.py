@@ -1,0 +1,144 @@
+"""What a fact is about: the scene's box or selected node, unless the fact's details name something else."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from splitlens.core.criteria import Floats
+from splitlens.core.document import Document
+from splitlens.core.engine.search import gain_curve
+from splitlens.core.errors import SplitlensError
+from splitlens.core.evaluation import ClassScores, evaluate
+from splitlens.core.lessons.fields import one_of
+from splitlens.core.lessons.scene import Scene
+from splitlens.core.lessons.staging import node_at
+from splitlens.core.outcome import try_rule
+from splitlens.core.progress import Progress
+from splitlens.core.rule_parser import parse_rule
+from splitlens.core.stability import Stability, resample
+from splitlens.core.study import Study, study_node
+from splitlens.core.table import Kind
+from splitlens.core.teaching.mix import MEASURES
+from splitlens.core.trees.tree import Tree
+
+DETAILS = ("scene", "box", "node", "split", "branch", "class", "rank", "by", "as")
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    scene: Scene
+    details: Mapping[str, str]
+    progress: Progress
+
+    def detail(self, name: str) -> str:
+        if name not in self.details:
+            raise SplitlensError(f"Say which {name}, as in [[…; {name} …]].")
+        return self.details[name]
+
+    def position(self, name: str, count: int) -> int:
+        """A detail that counts from 1, as a position among so many."""
+        if not re.fullmatch(r"\d{1,9}", text := self.detail(name), re.ASCII) or not 1 <= int(text) <= count:
+            raise SplitlensError(f"{name} must be from 1 to {count}, not {text!r}.")
+        return int(text) - 1
+
+    @property
+    def document(self) -> Document:
+        if not self.scene.document:
+            raise SplitlensError("This fact needs a scene with a table.")
+        return self.scene.document
+
+    @property
+    def node(self) -> int:
+        return node_at(self.document.tree, self.details["node"]) if "node" in self.details else self.scene.selected
+
+    @cached_property
+    def study(self) -> Study:
+        return study_node(self.document, self.node, self.progress)
+
+    @cached_property
+    def stump(self) -> Tree:
+        """The split named, by a rule, a column or "best"; or else the node's own; or else its best."""
+        document, study, named = self.document, self.study, self.details.get("split", "")
+        if named in (candidate.feature for candidate in study.candidates):
+            stump = study.candidate(named).stump
+        elif named == "best" or (not named and document.tree.is_leaf[self.node]):
+            stump = study.candidates[0].stump
+        else:
+            rule = parse_rule(named, document.problem) if named else document.tree.rule(self.node)
+            stump = try_rule(document.data, study.rows, rule).stump
+        if len(stump) == 1 or not stump.rows.all():
+            raise SplitlensError("There is no such split of this node.")
+        return stump
+
+    @property
+    def place(self) -> tuple[Tree, int]:
+        """The node, or a branch of its split."""
+        if "branch" in self.details:
+            return self.stump, 1 + self.position("branch", len(self.stump) - 1)
+        return self.document.tree, self.node
+
+    @property
+    def boxed(self) -> bool:
+        return "box" in self.details or bool(self.scene.box)
+
+    @property
+    def rows(self) -> float:
+        return float(self.counts.sum()) if self.boxed else float(self.place[0].rows[self.place[1]])
+
+    @property
+    def counts(self) -> Floats:
+        if "box" in self.details:
+            if not re.fullmatch(r"(\d{1,7} +){1,19}\d{1,7}", text := self.details["box"], re.ASCII):
+                raise SplitlensError(f"A box is 2 to 20 counts, such as 7 3; not {text!r}.")
+            return np.array(text.split(), np.float64)
+        if self.scene.box:
+            return np.array(self.scene.box)
+        tree, node = self.place
+        if tree.problem.regression:
+            raise SplitlensError("This fact needs classes, and the scene's target is a quantity.")
+        return np.asarray(tree.counts[node], np.float64)
+
+    @property
+    def sizes(self) -> Floats:
+        """The counts at their classes' weights, which is what impurity is made of."""
+        return self.counts if self.boxed else self.document.problem.weigh(self.counts)
+
+    @property
+    def own_class(self) -> int:
+        names = self.scene.names if self.boxed else self.document.problem.classes
+        names = names[: len(self.counts)]
+        return names.index(one_of(self.detail("class"), names, "class"))
+
+    @property
+    def measure(self) -> str:
+        return one_of(self.detail("by"), MEASURES, "measure")
+
+    @property
+    def feature(self) -> str:
+        return self.stump.rule(0).feature
+
+    @property
+    def values(self) -> Floats:
+        """The distinct values that the split's column has in the node, lowest first."""
+        column = self.document.data.column(self.feature)
+        if column.kind is not Kind.NUMERIC:
+            raise SplitlensError(f"This fact needs a numeric column, and {self.feature} is {column.kind}.")
+        values = column.values[self.study.rows]
+        return np.asarray(np.unique(values[np.isfinite(values)]), np.float64)
+
+    @property
+    def thresholds(self) -> Floats:
+        values, tried = self.values, gain_curve(self.document.data, self.study.rows, self.feature).thresholds
+        return tried[tried < values.max(initial=-np.inf)]
+
+    @cached_property
+    def stability(self) -> Stability:
+        return resample(self.document.data, self.study.rows, self.progress)
+
+    def accuracy(self, held_out: bool) -> float:
+        if not isinstance(scores := evaluate(self.document, held_out), ClassScores):
+            raise SplitlensError("A regression tree has no accuracy.")
+        return scores.accuracy

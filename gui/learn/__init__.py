@@ -1,0 +1,1 @@
+"""The Learn panel, which leads through the real window."""
