@@ -106,6 +106,8 @@ def open_archive(path: PathLike, progress: Progress) -> Iterator[Archive]:
         raise SplitlensError(f"Cannot open {file.name}: {error}") from error
     except OSError as error:
         raise SplitlensError(f"Cannot open {path}: {error.strerror or error}.") from error
+    except KeyError as error:
+        raise SplitlensError(f"Cannot open {file.name}: the project is damaged (it lacks {error}).") from error
     except _DAMAGE as error:
         cause = "it is cut short" if "not a zip file" in str(error) else " ".join(str(error).split())[:200]
         raise SplitlensError(f"Cannot open {file.name}: the project is damaged ({cause}).") from error

@@ -159,6 +159,7 @@ def first_array(members, kind):
     [
         (lambda contents, _: contents.update(version=2), "version 2, from a newer Splitlens"),
         (lambda contents, _: contents.update(format="other"), "not a Splitlens project"),
+        (lambda contents, _: contents.pop("step"), "it lacks 'step'"),
         (lambda contents, _: contents.update(step=99), "no step 99"),
         (lambda contents, _: contents.update(step="4"), "step must be integer"),
         (lambda contents, _: contents.update(colours=[[0, "red;}"]]), "must match pattern"),
