@@ -26,7 +26,10 @@ _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 # What a label becomes when an engine keeps its column as booleans. SQLite has only 1 and 0.
 _BOOLEANS: tuple[dict[str, tuple[str, ...]], ...] = (
     {"true": ("1", "1.0"), "false": ("0", "0.0")},
-    *({yes: ("true",), no: ("false",)} for yes, no in (("yes", "no"), ("y", "n"), ("t", "f"), ("1", "0"))),
+    {"yes": ("true",), "no": ("false",)},
+    {"y": ("true",), "n": ("false",)},
+    {"t": ("true",), "f": ("false",)},
+    {"1": ("true",), "0": ("false",)},
 )
 
 
