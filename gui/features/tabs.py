@@ -1,6 +1,7 @@
 """The tabs beneath the tree, their keys, and saving plots. A tab is imported when it first shows."""
 
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QGraphicsView, QWidget
 
@@ -69,7 +70,8 @@ def _add_tab_keys(window: Window) -> None:
 
 
 def _add_plot_export(window: Window) -> None:
-    def plots() -> list[QGraphicsView]:
+    def plots() -> list[Any]:
+        """Known by what they do, since importing their class would load pyqtgraph at start-up."""
         return [
             view for view in window.findChildren(QGraphicsView) if view.isVisible() and hasattr(view, "ask_to_save")
         ]

@@ -155,7 +155,7 @@ class RowsTab(QWidget):
 
     def _show_traced_row(self) -> None:
         listing, row = self.model.listing, self._store.selection.traced_row
-        lines = np.flatnonzero(listing.rows == row) if listing and row is not None else ()
+        lines = np.flatnonzero(listing.rows == row) if listing and row is not None else np.empty(0)
         if len(lines):
             self._move_to(int(lines[0]), max(self.view.currentIndex().column(), 0), select=True)
         else:

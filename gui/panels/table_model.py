@@ -122,8 +122,8 @@ class TableView(QTableView):
         self.setWordWrap(False)
         self.setShowGrid(False)
         self.setStyleSheet(
-            "QTableView { outline: none; } QTableView::corner { border: none; } "
-            "QTableView::item:focus { border: 1px solid palette(link); background: palette(highlight); color: palette(text); }"
+            "QTableView { outline: none; } QTableView::corner { border: none; } QTableView::item:focus "
+            "{ border: 1px solid palette(link); background: palette(highlight); color: palette(text); }"
         )
         self.setTabKeyNavigation(False)
         self.setCornerButtonEnabled(False)

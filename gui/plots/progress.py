@@ -22,6 +22,7 @@ class Captioned(QWidget):
         self.caption = ElidedLabel(caption, "muted")
         self.caption.setFixedHeight(_HEADING)
         self.setLayout(column(self.caption, plot, spacing=0))
+        self.setFocusProxy(plot)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
 
@@ -37,6 +38,7 @@ class ProgressTab(QWidget):
         for part, share in ((self._impurity, 4), (self._error, 4), (self._regions, 6), (self._importance, 4)):
             box.addWidget(part, share)
         self.setLayout(box)
+        self.setFocusProxy(self._impurity)
         for part in (self._error, self._regions, self._importance):
             part.hide()
         Live(self, self._refresh, store.changed, store.planned)

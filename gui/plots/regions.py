@@ -37,7 +37,7 @@ class _Layers(QGraphicsWidget):
     def _fit(self, view: pg.ViewBox) -> None:
         self.resize(view.size())
 
-    def paint(self, painter: QPainter, *_: object) -> None:  # type: ignore[override]
+    def paint(self, painter: QPainter, *_: object) -> None:
         area = QRectF(self.rect())
         if self.ground and self.rows:
             self.ground.paint(painter, area)

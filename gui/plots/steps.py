@@ -1,7 +1,6 @@
 """How a tree improves step by step: the impurity of its leaves, and its error."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 import pyqtgraph as pg
@@ -10,6 +9,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsSimpleTextItem
 
 from splitlens.core.criteria import Floats
+from splitlens.core.distribution import extremes
 from splitlens.core.formatting import score_text
 from splitlens.core.tally import Tally
 from splitlens.core.trees.tree import Tree
@@ -21,8 +21,6 @@ from splitlens.gui.widgets.live import Live
 
 # Up to this many steps, each has a dot.
 _DOTTED = 40
-# A longer curve is drawn through its highest and lowest point in each of this many stretches.
-_STRETCHES = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +115,8 @@ class StepPlot(Plot):
         return f"{value:,.6g}"
 
     def _draw(self, curve: Curve, first: int, last: int, colour: str, width: int) -> None:
-        steps = first + _outline(curve.values[first : last + 1])
+        values = curve.values[first : last + 1]
+        steps = first + np.union1d(extremes(np.linspace(0, 1, len(values)), values), [0, last - first])
         points = [self.chart.vb.mapViewToScene(QPointF(step, curve.values[step])) for step in steps.tolist()]
         line, dots = QPainterPath(), QPainterPath()
         line.addPolygon(points)
@@ -211,12 +210,3 @@ def _round_values(top: float, room: float, least: float = 0) -> list[float]:
     unit = 10.0 ** np.floor(np.log10(wanted))
     gap = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= wanted)
     return [float(gap * position) for position in range(int(top / gap) + 1)]
-
-
-def _outline(values: Floats) -> np.ndarray:
-    """The positions that a line must pass through to look as it would through them all."""
-    if len(values) <= 2 * _STRETCHES:
-        return np.arange(len(values))
-    edges = np.linspace(0, len(values), _STRETCHES + 1).astype(int).tolist()
-    extremes = [start + pick(values[start:stop]) for start, stop in pairwise(edges) for pick in (np.argmin, np.argmax)]
-    return np.unique([0, *extremes, len(values) - 1])

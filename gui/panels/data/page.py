@@ -47,7 +47,8 @@ class DataPage(QWidget):
             margins=(18, 6, 12, 6),
         )
         tools.setStretch(0, 1)
-        side = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        side = QScrollArea(widgetResizable=True)
+        side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         side.setWidget(
             frame("", column(self._column, frame("rule"), self._source, STRETCH, spacing=14, margins=(16, 12, 14, 12)))
         )
@@ -150,7 +151,8 @@ class _Notices(QScrollArea):
     """What was decided for the user, and a way back for each column that was left out. Hidden if there is none."""
 
     def __init__(self, editor: Editor) -> None:
-        super().__init__(widgetResizable=True, focusPolicy=Qt.FocusPolicy.TabFocus)
+        super().__init__(widgetResizable=True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._editor = editor
         self.setObjectName("data.notices")
         self.setAccessibleName("Notices")

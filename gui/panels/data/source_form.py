@@ -82,7 +82,7 @@ class SourceForm(QWidget):
         if draft.settings.test_rows:
             return "A test table has been added to these rows, so the file cannot be read again."
         if any(dataset and dataset.table.reading for dataset in datasets):
-            return "The table has been edited, and reading it again would lose the edits. Undo them to change how it is read."
+            return "Reading the table again would lose the edits made here. Undo them to change how it is read."
         return "No file stands behind this table."
 
     def _choose(self, option: str, value: object) -> None:
