@@ -4,7 +4,8 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtGui import QIcon
@@ -14,7 +15,7 @@ from splitlens import resources
 from splitlens.core.document import Document
 from splitlens.core.engine.warming import warm_up
 from splitlens.core.errors import SplitlensError
-from splitlens.gui.collector import collect_on_this_thread
+from splitlens.gui.collector import collecting_here, spare_what_exists
 from splitlens.gui.theme import theme
 from splitlens.gui.window import Window
 
@@ -30,7 +31,6 @@ def application() -> QApplication:
     app.setOrganizationName("Splitlens")
     app.setApplicationName("Splitlens")
     app.setWindowIcon(QIcon(str(resources.FOLDER / "icons" / "splitlens.svg")))
-    collect_on_this_thread(app)
     theme.apply()
     return app
 
@@ -38,21 +38,30 @@ def application() -> QApplication:
 def run_window(opening: Callable[[Window], object]) -> Document | None:
     """Show a window, let `opening` put something in it, and return its work once it is closed."""
     application()
-    window, loop = Window(), QEventLoop()
-    window.closed.connect(loop.quit)
-    window.show()
-    window.jobs.run("warm up", lambda _: warm_up(), lambda _: None)
-    QTimer.singleShot(0, lambda: opening(window))
-    # Painting takes the interpreter lock back many times a frame, and waits this long for it each time.
+    with collecting_here():
+        spare_what_exists()
+        window, loop = Window(), QEventLoop()
+        window.closed.connect(loop.quit)
+        window.show()
+        window.jobs.run("warm up", lambda _: warm_up(), lambda _: None)
+        QTimer.singleShot(0, lambda: opening(window))
+        with _sharing_the_interpreter(window):
+            loop.exec()
+    work = window.store.own_work
+    return work.document if work else None
+
+
+@contextmanager
+def _sharing_the_interpreter(window: Window) -> Iterator[None]:
+    """Let the window have the interpreter lock promptly, and let Ctrl+C in the terminal close it."""
+    # Painting takes the lock back many times a frame, and waits this long for it each time.
     interval = sys.getswitchinterval()
-    sys.setswitchinterval(0.0002)
+    sys.setswitchinterval(0.0001)
     on_main = threading.current_thread() is threading.main_thread()
     interrupt = signal.signal(signal.SIGINT, lambda *_: window.close()) if on_main else None
     try:
-        loop.exec()
+        yield
     finally:
         sys.setswitchinterval(interval)
         if interrupt:
             signal.signal(signal.SIGINT, interrupt)
-    work = window.store.own_work
-    return work.document if work else None

@@ -1,15 +1,35 @@
-"""Keeping Python's cycle collector on the GUI thread.
+"""Keeping Python's cycle collector on the GUI thread, and its pauses short.
 
 Left alone it runs on whichever thread allocates, and a Qt object destroyed on a worker crashes the process.
 """
 
-from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtWidgets import QApplication
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-_collectors: list[GarbageCollector] = []
+from PySide6.QtCore import QTimer
+
+_INTERVAL = 500
+# One collection in this many looks at old objects too.
+_THOROUGH = 10
 
 
-def collect_on_this_thread(app: QApplication) -> None:
-    if not _collectors:
-        _collectors.append(GarbageCollector(interval=1.0))
-        _collectors[0].timer.setParent(app)
+@contextmanager
+def collecting_here() -> Iterator[None]:
+    """For the length of the block, collect only from a timer on this thread."""
+    was_enabled, timer = gc.isenabled(), QTimer(interval=_INTERVAL)
+    timer.timeout.connect(lambda: gc.collect(2 if gc.get_count()[2] >= _THOROUGH else 1))
+    gc.disable()
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.stop()
+        gc.unfreeze()
+        if was_enabled:
+            gc.enable()
+
+
+def spare_what_exists() -> None:
+    """Keep the libraries' own half a million objects out of every later collection, which would take 200 ms."""
+    gc.freeze()

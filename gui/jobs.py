@@ -1,5 +1,7 @@
 """Work that can outlast a frame, run off the GUI thread."""
 
+import os
+import sys
 import threading
 import time
 from collections.abc import Callable, Hashable
@@ -12,6 +14,7 @@ from splitlens.core.errors import Cancelled, SplitlensError
 from splitlens.core.progress import Progress
 
 Result = TypeVar("Result")
+_NICENESS = 8
 
 
 @dataclass(eq=False)
@@ -101,6 +104,9 @@ class Jobs(QObject):
         self.changed.emit()
 
     def _work(self, job: Job) -> None:
+        if sys.platform == "linux":
+            # There this lowers only the calling thread and those it starts, so the window gets a core first.
+            os.nice(_NICENESS)
         result, error = None, None
         try:
             result = job.work(job.progress)

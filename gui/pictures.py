@@ -9,7 +9,7 @@ from PySide6.QtSvg import QSvgGenerator
 from splitlens.core.errors import SplitlensError
 
 _PNG_SCALE = 2
-_PNG_PIXELS = 120_000_000
+_PNG_PIXELS = 60_000_000
 # The longest page that PDF readers accept, in points.
 _PDF_SIDE = 14_400
 
@@ -24,7 +24,7 @@ def picture(kind: str, size: QSizeF, paint: Callable[[QPainter], object], dpi: i
     device: QPaintDevice
     if kind == "png":
         scale = min(_PNG_SCALE, (_PNG_PIXELS / (size.width() * size.height())) ** 0.5, 32_000 / max(size.toTuple()))
-        if scale < 0.75:
+        if scale < 0.55:
             raise SplitlensError("This is too large to read as a PNG. Save it as SVG, or make it smaller.")
         device = QImage((size * scale).toSize(), QImage.Format.Format_RGB32)
     elif kind == "svg":

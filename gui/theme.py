@@ -37,7 +37,7 @@ DARK = Colours(
     "#9d91ff", "#14161c", "#2c2a4a", "#ff8a80", "#3d2225", "#4cd6a3",
 )  # fmt: skip
 
-_LOW, _HIGH = (0, 114, 178), (230, 159, 0)
+_RAMP = (0, 114, 178), (172, 108, 176), (230, 159, 0)
 _FAMILIES = ["Inter", "Segoe UI", "Helvetica Neue", "Noto Sans", "DejaVu Sans", "sans-serif"]
 
 
@@ -69,9 +69,11 @@ class Theme(QObject):
             self.changed.emit()
 
     def value_colour(self, share: float) -> QColor:
-        """For a numeric target: blue at 0, its lowest, to orange at 1."""
-        share = min(max(share, 0.0), 1.0)
-        red, green, blue = (round(low + share * (high - low)) for low, high in zip(_LOW, _HIGH, strict=True))
+        """For a numeric target: blue at 0, its lowest, through purple to orange at 1."""
+        place = 2 * min(max(share, 0.0), 1.0)
+        half = int(place > 1)
+        ends = zip(_RAMP[half], _RAMP[half + 1], strict=True)
+        red, green, blue = (round(low + (place - half) * (high - low)) for low, high in ends)
         return QColor(red, green, blue)
 
     def font(self, pixels: int = 13, bold: bool = False) -> QFont:

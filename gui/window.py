@@ -12,11 +12,14 @@ from splitlens.gui import features
 from splitlens.gui.commands import Commands
 from splitlens.gui.jobs import Jobs
 from splitlens.gui.store import Store
+from splitlens.gui.tab_order import order_tab_stops
 from splitlens.gui.widgets.basics import column, frame
-from splitlens.gui.widgets.slots import Pages, Slot, Tabs
+from splitlens.gui.widgets.slots import Pages, Slot, Tabs, Toolbar
 
 _SIZE = QSize(1440, 900)
 _TITLE_BAR = 40
+# A window lower than this starts with lower tabs.
+_SHORT = 800
 
 
 class Window(QMainWindow):
@@ -39,7 +42,7 @@ class Window(QMainWindow):
         #: Each is asked before the user's work is replaced or closed, and may say no.
         self.discard_guards: list[Callable[[], bool]] = []
 
-        self.toolbar = Slot(Qt.Orientation.Horizontal, "bar", 5, (12, 8, 12, 8))
+        self.toolbar = Toolbar()
         self.banners, self.side = Slot(Qt.Orientation.Vertical), Slot(Qt.Orientation.Vertical)
         self.inspector, self.timeline = Slot(Qt.Orientation.Vertical), Slot(Qt.Orientation.Vertical)
         self.pages, self.views, self.tabs = Pages(), Pages(), Tabs()
@@ -48,6 +51,8 @@ class Window(QMainWindow):
         for found in pkgutil.iter_modules(features.__path__):
             import_module(f"{features.__name__}.{found.name}").install(self)
         self.commands.build_menus()
+        spare = ("table.rows", "file.open", "view.compare", "prune.best", "tree.play")
+        self.toolbar.can_spare(*(widget for name in spare for widget in self.toolbar.findChildren(QWidget, name)))
         store = self.store
         for signal in (store.selection.changed, store.selection.studied, store.planned, store.tallied):
             signal.connect(self.commands.refresh)
@@ -84,6 +89,11 @@ class Window(QMainWindow):
     def may_discard(self) -> bool:
         return all(guard() for guard in self.discard_guards)
 
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        workspace = (self.views, *self.inspector.widgets, self.tabs, self.timeline)
+        order_tab_stops(self, (*self.toolbar.widgets, self.banners, self.side, *workspace))
+        return super().focusNextPrevChild(forward)
+
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.may_discard():
             event.ignore()
@@ -116,6 +126,8 @@ class Window(QMainWindow):
             self.resize(_SIZE.boundedTo(room))
             if room.width() <= _SIZE.width() or room.height() < _SIZE.height() + _TITLE_BAR:
                 self.setWindowState(Qt.WindowState.WindowMaximized)
+        if self.height() < _SHORT:
+            self._splitters["rows"].setSizes([self.height() - 330, 215])
         for name, splitter in self._splitters.items():
             if isinstance(state := settings.value(f"layout/{name}"), QByteArray):
                 splitter.restoreState(state)

@@ -139,6 +139,16 @@ class Tree:
     def stop(self, node: int) -> Stop:
         return Stop(self.nodes["stop"][node])
 
+    @cached_property
+    def growable(self) -> Mask:
+        """Which nodes are, or lie above, a leaf that no rule has stopped."""
+        stops, ancestors = self.nodes["stop"], np.maximum(self.nodes["parent"], 0)
+        marked = self.is_leaf & ((stops == Stop.OPEN) | (stops == Stop.PRUNED))
+        for _ in range(self.depth.bit_length() if marked.any() else 0):
+            marked[ancestors[marked]] = True
+            ancestors = ancestors[ancestors]
+        return np.asarray(marked)
+
     @property
     def hand_made(self) -> list[int]:
         """The nodes that hold the user's own work: a split made by hand, a name or a note."""

@@ -88,8 +88,9 @@ class _Choices(QWidget):
     def __init__(self, window: Window) -> None:
         super().__init__()
         self._window, self._store = window, window.store
-        self._name, self._rows = ElidedLabel(role="strong"), ElidedLabel(role="muted")
-        self._name.setMaximumWidth(220)
+        self._name, self._rows = ElidedLabel(role="strong"), label(role="muted")
+        self._name.setMaximumWidth(170)
+        self._rows.setObjectName("table.rows")
         self.target = QComboBox(maxVisibleItems=24)
         self.target.setObjectName("tree.target")
         self.target.setAccessibleName("Column to predict")

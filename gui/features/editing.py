@@ -4,7 +4,6 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from splitlens.core.document import Document
 from splitlens.core.engine.search import Candidate
-from splitlens.core.trees.nodes import Stop
 from splitlens.gui.commands import Command
 from splitlens.gui.panels.inspector.editors import NoteEditor, RuleEditor
 from splitlens.gui.panels.inspector.splitting import split_selected
@@ -35,12 +34,7 @@ def install(window: Window) -> None:
             split_selected(store, candidate.stump)
 
     def can_grow() -> bool:
-        if not (window.can_edit and store.document):
-            return False
-        tree = store.document.tree
-        stops = tree.nodes["stop"]
-        waiting = tree.is_leaf & ((stops == Stop.OPEN) | (stops == Stop.PRUNED))
-        return bool(waiting[selection.node] or (waiting.any() and waiting[tree.under([selection.node])].any()))
+        return bool(window.can_edit and store.document and store.document.tree.growable[selection.node])
 
     def begin(editor: RuleEditor | NoteEditor) -> None:
         for other in (rules, notes):

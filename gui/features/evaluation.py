@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from splitlens.core.document import Document
 from splitlens.core.evaluation import has_held_out
 from splitlens.core.new_rows import has_test_table, with_test_table, without_test_table
-from splitlens.core.trees.json_reader import load_tree
+from splitlens.core.opening import open_saved
 from splitlens.gui.commands import Command
 from splitlens.gui.widgets.file_dialogs import ask_to_open
 from splitlens.gui.window import Window
@@ -48,7 +48,7 @@ def install(window: Window) -> None:
             store.take_back()
             store.open(
                 f"{saved.stem} on {path.stem}",
-                lambda progress: with_test_table(Document.of_tree(load_tree(saved)), path, progress),
+                lambda progress: with_test_table(Document.of_tree(open_saved(saved).document.tree), path, progress),
                 show_scores,
             )
 

@@ -33,11 +33,21 @@ def install(window: Window) -> None:
     bar.addPermanentWidget(report, 1)
     bar.addPermanentWidget(Activity(window.jobs))
 
-    for order, (role, signal) in enumerate((("error", store.failed), ("notice", store.noticed))):
-        banner = Banner(role)
-        signal.connect(banner.tell)
-        (store.opened if role == "notice" else store.changed).connect(banner.hide)
-        window.banners.add(order, banner)
+    review = button("Review in Data", lambda: window.commands.run("data.view"), "link")
+    error, notice = Banner("error"), Banner("notice", review)
+
+    def tell(message: str) -> None:
+        review.setVisible(bool(store.document and message.partition("\n")[0] in store.document.notices))
+        notice.tell(message)
+
+    store.failed.connect(error.tell)
+    store.changed.connect(error.hide)
+    store.noticed.connect(tell)
+    store.opened.connect(notice.hide)
+    # The Data view lists the notices itself.
+    window.pages.currentChanged.connect(lambda: notice.hide() if window.pages.current == "data" else None)
+    window.banners.add(0, error)
+    window.banners.add(1, notice)
 
 
 def _summary(window: Window) -> str:
@@ -56,30 +66,24 @@ def _summary(window: Window) -> str:
 
 
 class Banner(QFrame):
-    def __init__(self, role: str) -> None:
+    def __init__(self, role: str, *links: QWidget) -> None:
         super().__init__()
         set_role(self, role)
         self.setObjectName(role)
-        self._whole = ""
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._more = button("Show all", self._show_all, "link")
-        box = row(self.text, self._more, button("Dismiss", self.hide, "link"), margins=(16, 4, 12, 4))
+        box = row(self.text, *links, button("Dismiss", self.hide, "link"), margins=(16, 2, 12, 2))
         box.setStretch(0, 1)
         self.setLayout(box)
         self.hide()
 
     def tell(self, message: str) -> None:
-        self._whole, lines = message, message.splitlines()
-        self.text.setText(" ".join(lines[:_BANNER_LINES])[:1000])
+        lines = message.splitlines()
+        more = f" ({len(lines) - _BANNER_LINES} more)" if len(lines) > _BANNER_LINES else ""
+        self.text.setText(" ".join(lines[:_BANNER_LINES])[:1000] + more)
         self.text.setToolTip(tooltip(message[:4000]))
-        self._more.setVisible(len(lines) > _BANNER_LINES)
         self.show()
-
-    def _show_all(self) -> None:
-        self.text.setText("\n".join(self._whole.splitlines()[:20])[:4000])
-        self._more.hide()
 
 
 class Activity(QWidget):

@@ -3,9 +3,9 @@
 from bisect import bisect
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QStackedWidget, QTabWidget, QWidget
 
 from splitlens.gui.widgets.basics import column, row
 
@@ -26,12 +26,40 @@ class Slot(QFrame):
         self.setProperty("role", role)
         self._box = (row if direction is Qt.Orientation.Horizontal else column)(spacing=spacing, margins=margins)
         self._orders: list[int] = []
+        self.widgets: list[QWidget] = []
         self.setLayout(self._box)
 
     def add(self, order: int, widget: QWidget, stretch: int = 0) -> None:
         position = bisect(self._orders, order)
         self._orders.insert(position, order)
+        self.widgets.insert(position, widget)
         self._box.insertWidget(position, widget, stretch)
+
+
+class Toolbar(Slot):
+    """A row that, when the window is too narrow, leaves out what the menus also offer."""
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal, "bar", 5, (12, 8, 12, 8))
+        self._spare: list[QWidget] = []
+        self._box.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+
+    def can_spare(self, *widgets: QWidget) -> None:
+        """The first given is the first to go."""
+        self._spare += widgets
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.sizeHint().height())
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            widths = [widget.sizeHint().width() + self._box.spacing() for widget in self._spare]
+            hidden = sum(width for widget, width in zip(self._spare, widths, strict=True) if widget.isHidden())
+            excess = self._box.sizeHint().width() + hidden - self.width()
+            for widget, width in zip(self._spare, widths, strict=True):
+                widget.setVisible(excess <= 0)
+                excess -= width if excess > 0 else 0
+        return super().event(event)
 
 
 class Pages(QStackedWidget):

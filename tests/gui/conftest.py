@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMessageBox
 from driver import Driver
 from splitlens.core.engine.warming import warm_up
 from splitlens.gui.app import application
+from splitlens.gui.collector import collecting_here, spare_what_exists
 from splitlens.gui.features import saving
 from splitlens.gui.theme import theme
 from splitlens.gui.window import Window
@@ -15,6 +16,13 @@ from splitlens.gui.window import Window
 @pytest.fixture(scope="session")
 def compiled():
     warm_up()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def collected_safely(qapp):
+    with collecting_here():
+        spare_what_exists()
+        yield
 
 
 @pytest.fixture

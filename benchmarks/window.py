@@ -1,0 +1,210 @@
+"""How live the window stays on a large table: `xvfb-run -s "-screen 0 1440x900x24" python benchmarks/window.py`."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.csv
+from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QWidget
+from timing import classification, heading, line, seconds
+
+from splitlens.core.engine.warming import warm_up
+from splitlens.gui.app import run_window
+from splitlens.gui.opening import open_path
+from splitlens.gui.window import Window
+
+LEFT = Qt.MouseButton.LeftButton
+Action = Callable[[], object]
+
+
+class Bench:
+    def __init__(self, window: Window) -> None:
+        self.window, self.store, self.selection = window, window.store, window.store.selection
+
+    def watch(self, action: Action, shown: Action | None = None, linger: float = 0.35) -> tuple[float, float, float]:
+        """Milliseconds: the event loop's longest stall, until `shown` is true, and until every job is done."""
+        loop, beat = QEventLoop(), QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+        start = last = busy = time.perf_counter()
+        stall, result, acted = 0.0, 0.0, False
+
+        def tick() -> None:
+            nonlocal last, busy, stall, result, acted
+            now = time.perf_counter()
+            stall, last = max(stall, now - last), now
+            if not acted:
+                acted = True
+                action()
+                return
+            if not result and (shown() if shown else not self.store.editing):
+                result = now - start
+            if not self.window.jobs.idle or not result:
+                busy = now
+            elif now - busy > linger:
+                loop.quit()
+
+        beat.timeout.connect(tick)
+        beat.start()
+        loop.exec()
+        beat.stop()
+        return 1000 * stall, 1000 * result, 1000 * max(busy - start, result)
+
+    def report(self, name: str, action: Action, shown: Action | None = None) -> None:
+        line(name, *(f"{value:,.0f}" for value in self.watch(action, shown)))
+
+    def command(self, name: str, id: str, shown: Action | None = None) -> None:
+        self.report(name, lambda: self.window.commands.run(id), shown)
+
+    def studied(self) -> bool:
+        return self.selection.study is not None and not self.store.editing
+
+    def find(self, name: str) -> QWidget:
+        return next(widget for widget in self.window.findChildren(QWidget, name) if widget.isVisible())
+
+    def frames(self, name: str, move: Callable[[int], object]) -> None:
+        """Each frame is one input event and all the painting that it causes."""
+        times = []
+        for frame in range(60):
+            start = time.perf_counter()
+            move(frame)
+            for _ in range(3):
+                QApplication.processEvents()
+            times.append(1000 * (time.perf_counter() - start))
+            QTest.qWait(5)
+        line(name, statistics.median(times), sorted(times)[-4])
+
+    def drag(self, name: str, widget: QWidget, start: QPoint) -> None:
+        QTest.mousePress(widget, LEFT, pos=start)
+        self.frames(name, lambda frame: QTest.mouseMove(widget, start + QPoint(8 + 2 * abs(30 - frame), 0)))
+        QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Escape)
+        QTest.mouseRelease(widget, LEFT, pos=start)
+        self.watch(lambda: None)
+
+
+def actions(bench: Bench, path: Path) -> None:
+    window, store, selection = bench.window, bench.store, bench.selection
+    heading("Actions, in milliseconds", "Action", "Longest stall", "Result shown", "All panels done")
+    bench.report("Open the CSV", lambda: open_path(window, path), lambda: store.document)
+    bench.command("Step, at the root", "tree.step")
+    for _ in range(30):
+        window.commands.run("tree.step")
+    bench.watch(lambda: None)
+    bench.command("Step 32", "tree.step")
+    bench.command("Undo", "edit.undo")
+    deep = int(store.document.tree.nodes["depth"].argmax())
+    bench.report("Select a deep node (ranking shown)", lambda: selection.select(deep), bench.studied)
+    bench.report("Select the root (ranking shown)", lambda: selection.select(0), bench.studied)
+    bench.report("Split the root by hand", lambda: store.edit("Split", lambda old, go: old.split(0, "x1 <= 0", go)))
+    bench.command("Undo that", "edit.undo")
+    bench.command("Switch to entropy", "criterion.entropy")
+    bench.command("Grow all", "tree.grow")
+    deep = int(store.document.tree.nodes["depth"].argmax())
+    bench.report(
+        f"Select the deepest of {len(store.document.tree):,} nodes", lambda: selection.select(deep), bench.studied
+    )
+    bench.watch(lambda: selection.select(0))
+    for tab in ("Rows", "Rules", "Evaluate", "Try a case", "History", "Progress"):
+        bench.report(f"{tab} tab", lambda tab=tab: window.tabs.open(tab))
+    for name, id in (("Outline", "view.outline"), ("Compare", "view.compare"), ("Data view", "data.view")):
+        bench.command(name, id)
+        bench.watch(lambda id=id: window.commands.run(id))
+    bench.command("Lab", "learn.lab")
+    bench.watch(window.show_tree)
+    bench.command("Dark theme", "view.dark")
+    window.commands.run("prune.best")
+    QTest.qWait(1500)
+    bench.report("Cancel Best size", window.jobs.interrupt, lambda: window.jobs.idle)
+
+
+def frames(bench: Bench) -> None:
+    heading("Frames, in milliseconds", "Gesture", "Median", "95th percentile")
+    plot, canvas = bench.find("threshold-plot"), bench.find("canvas")
+    bench.drag("Drag the root's threshold", plot.viewport(), QPoint(round(plot.x_of(plot.threshold)), 60))
+    bench.drag("Pan", canvas, QPoint(12, canvas.height() - 12))
+
+    def zoom(frame: int) -> None:
+        place, turn = QPointF(canvas.rect().center()), QPoint(0, 40 if frame // 15 % 2 else -40)
+        none = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
+        QApplication.sendEvent(canvas, QWheelEvent(place, place, QPoint(), turn, *none, False))
+
+    bench.frames("Zoom", zoom)
+
+
+def fit_and_show(bench: Bench) -> None:
+    from splitlens.core import start
+
+    frame = classification(100_000)
+
+    def show() -> None:
+        bench.store.show(start(frame, "y"), "table")
+        bench.window.commands.run("tree.grow")
+
+    shown = bench.watch(show)[1]
+    print(f"\nFitting and showing {len(bench.store.document.tree):,} nodes on 100,000 rows takes {shown:.0f} ms.")
+
+
+_START = """
+import os, sys
+from PySide6.QtCore import QTimer
+from splitlens.gui.app import run_window
+from splitlens.gui.opening import open_sample
+
+def opening(window):
+    if sys.argv[1] == "window":
+        window.repaint()
+        os._exit(0)
+    open_sample(window, "penguins")
+    window.store.opened.connect(lambda: window.commands.run("tree.step"))
+    window.store.changed.connect(lambda: window.store.document.step and QTimer.singleShot(0, lambda: os._exit(0)))
+
+run_window(opening)
+"""
+
+
+def starts(folder: Path) -> None:
+    def python(*arguments: str, **environment: str) -> float:
+        return seconds(lambda: subprocess.run([sys.executable, "-c", *arguments], env=os.environ | environment), 5)
+
+    heading("Starting, in seconds", "What", "Seconds", "Over importing the libraries")
+    libraries = python("import os, numpy, pandas, numba, pyqtgraph, PySide6.QtWidgets; os._exit(0)")
+    for name, took in (
+        ("Importing numpy, pandas, numba, PySide6 and pyqtgraph", libraries),
+        ("To the window", python(_START, "window")),
+        ("To the first split", python(_START, "split")),
+        ("To the first split, on a first launch", python(_START, "split", NUMBA_CACHE_DIR=str(folder / "numba"))),
+    ):
+        line(name, took, f"{took / libraries:.1f}x")
+
+
+def main(rows: int = 1_000_000) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        os.environ.update({f"XDG_{kind}_HOME": name for kind in ("CONFIG", "DATA", "STATE")})
+        warm_up()
+        pyarrow.csv.write_csv(pa.Table.from_pandas(classification(rows)), folder / "large.csv")
+
+        def run(window: Window) -> None:
+            bench = Bench(window)
+            try:
+                bench.watch(lambda: None)
+                actions(bench, folder / "large.csv")
+                frames(bench)
+                fit_and_show(bench)
+            finally:
+                window.discard_guards.clear()
+                window.close()
+
+        run_window(run)
+        starts(folder)
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
