@@ -30,9 +30,9 @@ from splitlens.core.working import Formula, working
 
 _MEANINGS = {
     "gini": r"**Gini** measures how mixed a node is: the chance of a wrong guess. $$G = 1 - \sum p^2$$",
-    "entropy": r"**Entropy** measures how mixed a node is, in bits. $$H = -\sum p \log_2 p$$",
+    "entropy": r"**Entropy** measures how mixed a node is, in bits. $$H = -\sum p \log_2\, p$$",
     "error": r"**Error** is the share of a node's rows outside its largest class. $$E = 1 - \max p$$",
-    "variance": r"**Variance** measures how far a node's values lie from their mean. $$V = \frac{\sum (y - \bar y)^2}{n}$$",
+    "variance": r"**Variance** measures how spread out a node's values are. $$V = \frac{\sum (y - \bar y)^2}{n}$$",
 }
 _MOST_LISTED, _LONGEST_NAME, _FEW_ROWS = 4, 160, 5
 
@@ -56,29 +56,21 @@ class Narration:
     def __init__(self, document: Document, name: str, progress: Progress | None = None) -> None:
         self.optional: list[int] = []
         self._name = name
-        self._document = document if document.step else document.grow_all(progress)
+        self._document = document.planned(progress=progress) if document.step else document.grow_all(progress)
 
     def __len__(self) -> int:
         return self._document.step + 2
 
     def page_about(self, document: Document) -> int | None:
         """The page on the step that a document is at, if it is a step of this tree."""
-        steps = self._document.step
-        same = document.dataset is self._document.dataset and document.step <= steps <= document.plan.steps
-        return (
-            document.step if same and np.array_equal(document.plan.rows[: len(self._whole)], self._whole.rows) else None
-        )
-
-    @property
-    def _whole(self) -> Tree:
-        return self._document.tree
+        return document.step if document.plan is self._document.plan and document.step <= self._document.step else None
 
     def page(self, position: int, progress: Progress) -> Page:
         if position == len(self) - 1:
             return Page("The leaves", _ending(self._document), Scene(self._document, self._name), CONTROLS["scores"])
         document = self._document.at(position)
         if not position:
-            return Page("Where it starts", _opening(document, self._whole), Scene(document, self._name, ()), [])
+            return Page("Where it starts", _opening(document, self._document.tree), Scene(document, self._name, ()), [])
         tree = document.tree
         node = int(tree.splits[-1])
         study = study_node(document, node, progress) if document.dataset else None

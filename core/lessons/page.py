@@ -36,6 +36,7 @@ CONTROLS: dict[str, tuple[str, ...]] = {
     "draw": ("lab.draw.run", "lab.draw.one", "lab.draw.many"),
     "draw plot": ("Wrong guesses",),
     "exhibit": ("lab.curves", "lab.triangle", "lab.draw", "lab.code", "lab.split"),
+    "halve": ("lab.halve",),
     "gini": ("lab.gini",),
     "entropy": ("lab.entropy",),
     "measures": ("lab.gini", "lab.entropy", "lab.error"),
@@ -60,7 +61,10 @@ class Answer:
     why: Prose = ()
 
     def verdict(self, given: str) -> Verdict:
-        if given.strip() == self.text:
+        # Where the answer is a percentage, its sign may be left off.
+        if given.strip() == self.text or (
+            self.text.endswith("%") and self.value and judge(given + "%", self.value) is Verdict.RIGHT
+        ):
             return Verdict.RIGHT
         return Verdict.WRONG if self.value is None else judge(given, self.value)
 

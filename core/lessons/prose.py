@@ -15,6 +15,9 @@ from splitlens.core.working import Formula
 FACT = re.compile(r"\[\[(.*?)\]\]", re.S)
 _MARKS = re.compile(r"(\[\[.*?\]\]|\\\$|\$[^$]+\$|\*\*)", re.S)
 _LONGEST_FORMULA = 400
+QUOTING = "Put text with a formula between ''' marks."
+# What TOML makes of \frac, \bar, \right, \times and \text in double quotes.
+_SWALLOWED = re.compile(r"[\f\b]|\right|\t(imes|ext|heta)")
 # Nothing that defines a macro, or links to or includes anything.
 _COMMANDS = re.compile(
     "d?frac|tfrac|sqrt|sum|prod|left|right|big|Big|log|ln|exp|max|min|lim|text|mathrm|mathbf|operatorname|bar|hat|"
@@ -47,6 +50,8 @@ def words(text: str) -> Formula:
 
 
 def compose(template: str, lookup: Lookup) -> Prose:
+    if _SWALLOWED.search(template):
+        raise SplitlensError(f"A backslash was lost between double quotes. {QUOTING}")
     blocks: list[Block] = []
     for part in re.split(r"\n\s*\n|\n(?=\s*(?:- |\$\$))", template):
         part = " ".join(part.split())

@@ -1,6 +1,6 @@
 """What the window shows for one page, and whether it is showing that."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 

@@ -91,8 +91,9 @@ class Subject:
     @property
     def counts(self) -> Floats:
         if "box" in self.details:
-            if not re.fullmatch(r"(\d{1,7} +){1,19}\d{1,7}", text := self.details["box"], re.ASCII):
-                raise SplitlensError(f"A box is 2 to 20 counts, such as 7 3; not {text!r}.")
+            text = self.details["box"]
+            if not (re.fullmatch(r"(\d{1,7} ){1,19}\d{1,7}", text, re.ASCII) and text.strip("0 ")):
+                raise SplitlensError(f"A box is 2 to 20 counts, not all zero, such as 7 3; not {text!r}.")
             return np.array(text.split(), np.float64)
         if self.scene.box:
             return np.array(self.scene.box)
@@ -132,7 +133,7 @@ class Subject:
     @property
     def thresholds(self) -> Floats:
         values, tried = self.values, gain_curve(self.document.data, self.study.rows, self.feature).thresholds
-        return tried[tried < values.max(initial=-np.inf)]
+        return np.asarray(tried[tried < values.max(initial=-np.inf)])
 
     @cached_property
     def stability(self) -> Stability:

@@ -11,7 +11,7 @@ from splitlens.core.errors import SplitlensError
 from splitlens.core.lessons.facts import Facts
 from splitlens.core.lessons.fields import TABLES, Fields, check_fields, one_of, within
 from splitlens.core.lessons.page import CONTROLS, Answer, Page, Target
-from splitlens.core.lessons.prose import FACT, Prose, compose, fill
+from splitlens.core.lessons.prose import FACT, QUOTING, Prose, compose, fill
 from splitlens.core.lessons.scene import Scene
 from splitlens.core.lessons.staging import Stage, branches_of, node_at
 from splitlens.core.progress import Progress
@@ -122,8 +122,10 @@ def _read(path: Path) -> Fields:
         raise SplitlensError(f"Cannot read it: {error.strerror or error}.") from error
     except UnicodeDecodeError as error:
         raise SplitlensError("It is not text in UTF-8.") from error
+    except RecursionError as error:
+        raise SplitlensError("It is not valid TOML: its brackets are nested too deeply.") from error
     except tomllib.TOMLDecodeError as error:
-        advice = " Put text with a formula between ''' marks." * ("Unescaped" in str(error))
+        advice = f" {QUOTING}" * ("Unescaped" in str(error))
         raise SplitlensError(f"It is not valid TOML: {error}.{advice}") from error
 
 

@@ -1,11 +1,12 @@
 """Leading through one lesson: which page is showing, and how the learner is doing on it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from splitlens.core.lessons.narration import Narration
-from splitlens.core.lessons.page import Lesson, Page, Reply
+from splitlens.core.lessons.page import Lesson, Page, Reply, Target
 from splitlens.core.lessons.scene import Scene
 from splitlens.core.progress import Progress
 from splitlens.core.teaching.answers import Verdict
@@ -18,6 +19,8 @@ _CHANNEL = "walkthrough"
 
 
 class Guide(QObject):
+    #: Another page was asked for.
+    turning = Signal()
     #: Another page is showing, or none.
     turned = Signal()
     #: Anything else below changed.
@@ -40,6 +43,7 @@ class Guide(QObject):
         #: Whether the window has left the page's tree or box.
         self.strayed = False
         self._turning = False
+        self._queued: Lesson | None = None
         self._own_colours: dict[int, str] = {}
         self._looking = QTimer(self, singleShot=True, interval=0)
         self._looking.timeout.connect(self._look)
@@ -52,6 +56,14 @@ class Guide(QObject):
         """Whether the page wants an answer or an act."""
         return bool(self.page and self.page.prompt and not self.solved)
 
+    @property
+    def target(self) -> Target | None:
+        return (self.page.point_after if self.solved else self.page.point) if self.page else None
+
+    @property
+    def hidden(self) -> tuple[str, ...]:
+        return (self.page.hide_after if self.solved else self.page.hide) if self.page else ()
+
     # Beginning and ending
 
     def begin(self, make: Callable[[Progress], Lesson]) -> None:
@@ -61,7 +73,10 @@ class Guide(QObject):
     def _begin(self, lesson: Lesson) -> None:
         if self._store.editing and not self._store.borrowed:
             # Setting the work aside would drop the edits that are on their way.
-            self._store.edit("Learn", lambda document, _: document, lambda: self._begin(lesson))
+            self._queued = lesson
+            self._store.edit(
+                "Learn", lambda document, _: document, lambda: self._begin(lesson) if self._queued is lesson else None
+            )
             return
         self._own_colours = dict(theme.class_overrides) if isinstance(lesson, Narration) else {}
         self.scenery.borrow()
@@ -71,6 +86,7 @@ class Guide(QObject):
 
     def end(self, message: str = "") -> None:
         self._jobs.cancel(_CHANNEL)
+        self._queued = None
         lesson, self.lesson, self.page, self.message = self.lesson, None, None, message
         if lesson:
             self.scenery.give_back()
@@ -102,6 +118,7 @@ class Guide(QObject):
         if lesson := self.lesson:
             self.position, self._turning = position, True
             set_bookmark(lesson, position)
+            self.turning.emit()
             self._jobs.run(
                 _CHANNEL, lambda progress: lesson.page(position, progress), self._present, "Turning the page", self.fail
             )
@@ -127,7 +144,9 @@ class Guide(QObject):
     @property
     def _scene(self) -> Scene:
         assert self.page
-        return self.page.then if self.solved and self.page.then else self.page.scene
+        scene = self.page.then if self.solved and self.page.then else self.page.scene
+        # Its room is better given to the rows than to a cover.
+        return replace(scene, inspector=False) if "inspector" in self.hidden else scene
 
     def restore(self) -> None:
         if self.page:
@@ -148,7 +167,7 @@ class Guide(QObject):
         if self.page and self.page.answer and self.waiting:
             self.reply = self.page.judge(given)
             self.solved = self.reply.verdict is Verdict.RIGHT
-            if self.solved and self.page.then:
+            if self.solved:
                 self.restore()
             self.changed.emit()
 
@@ -167,6 +186,8 @@ class Guide(QObject):
                 return
         if page.goal and self.waiting and seen:
             self.solved = page.goal.reached(seen, page.scene)
+            if self.solved:
+                self.scenery.arrange(self._scene)
             tried = page.goal.attempted(seen, page.scene)
             self.reply = Reply(Verdict.WRONG, page.hint) if tried and page.hint and not self.solved else None
         self.strayed = not (seen and self._scene.same_subject(seen, exactly=not (page.goal and self.solved)))

@@ -21,7 +21,9 @@ class PageView(QWidget):
         super().__init__()
         self._guide = guide
         self._lesson, self._place = ElidedLabel(role="caption"), label(role="small")
-        self._slider = QSlider(Qt.Orientation.Horizontal, pageStep=1, tracking=False)
+        self._slider = QSlider(Qt.Orientation.Horizontal)
+        self._slider.setPageStep(1)
+        self._slider.setTracking(False)
         self._slider.setAccessibleName("Page")
         self._slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._slider.valueChanged.connect(guide.turn_to)
@@ -37,7 +39,7 @@ class PageView(QWidget):
         self._check = button("Check", self._check_typed)
         self._reply = ProseView("learn.reply", "Reply")
         self._restore = button("Put this page's scene back", guide.restore, "link")
-        self._next = commands.button("learn.next", "Next")
+        self._back, self._next = commands.button("learn.back", "Back"), commands.button("learn.next", "Next")
         named = {"pages": self._slider, "skip": self._skip, "title": self._title, "fault": self._fault}
         for name, widget in (named | {"answer": self._field, "check": self._check, "restore": self._restore}).items():
             widget.setObjectName(f"learn.{name}")
@@ -54,19 +56,20 @@ class PageView(QWidget):
         self._to_reply = QTimer(self, singleShot=True, interval=30)
         self._to_reply.timeout.connect(self._scroll_to_reply)
         head = row(self._lesson, STRETCH, commands.button("learn.exit", "Exit", "link"), margins=(16, 8, 12, 0))
-        steps = row(
-            commands.button("learn.back", "Back"), STRETCH, commands.button("learn.show", "Show me"), self._next
-        )
+        steps = row(self._back, STRETCH, commands.button("learn.show", "Show me"), self._next)
         foot = column(self._restore, steps, margins=(16, 8, 16, 10))
         place = row(self._slider, self._place, spacing=10, margins=(16, 0, 16, 4))
         self.setLayout(column(head, place, self._scroll, frame("rule"), foot, spacing=0))
         self._was_waiting = False
+        #: The control that turned the page, if it had the focus. Setting a scene takes the focus away.
+        self._holder: QWidget | None = None
+        guide.turning.connect(self._note_focus)
         guide.turned.connect(self._show_page)
         guide.changed.connect(self._show_state)
 
     def _show_page(self) -> None:
         guide, page = self._guide, self._guide.page
-        by_keyboard = self._next.hasFocus() or self._slider.hasFocus()
+        holder, self._holder = self._holder, None
         for card, _ in self._choices.values():
             card.hide()
             card.setObjectName("")
@@ -90,14 +93,17 @@ class PageView(QWidget):
         self._show_state()
         self._to_reply.stop()
         self._scroll.verticalScrollBar().setValue(0)
-        if not (page := guide.page) or self._slider.hasFocus():
+        if not (page := guide.page):
             return
-        if page.answer:
+        if holder and (holder is not self._next or not page.prompt):
+            holder.setFocus()
+        elif page.answer:
             order[1].setFocus()
-        elif by_keyboard and not page.goal:
-            self._next.setFocus()
         else:
             guide.scenery.focus()
+
+    def _note_focus(self) -> None:
+        self._holder = next((each for each in (self._slider, self._back, self._next) if each.hasFocus()), None)
 
     def _show_state(self) -> None:
         guide, page = self._guide, self._guide.page
@@ -119,26 +125,30 @@ class PageView(QWidget):
         try:
             self._show_prose(page)
         except SplitlensError as error:
-            guide.fail(f"Page {guide.position + 1} ({self._title.text()}): {error}")
+            guide.fail(f"Page {guide.position + 1} ({page.title if page else ''}): {error}")
         if self._was_waiting and guide.solved:
             self._to_reply.start()
         self._was_waiting = guide.waiting
 
     def _show_answers(self, page: Page | None) -> None:
-        """Once it is known, the right answer is in the reply, and the other controls make room for that."""
+        """Once it is known, only the right answer stays, which makes room for the reply."""
         waiting = self._guide.waiting
         for control in (self._field, self._check):
             control.setVisible(bool(page and page.answer and not page.choices and waiting))
-        for card, _ in self._choices.values():
-            card.setVisible(waiting)
+        for choice, (card, text) in self._choices.items():
+            known = bool(page and page.answer and choice == page.answer.text and not waiting)
+            card.setVisible(waiting or known)
+            if known:
+                set_role(text, "good")
 
     def _show_prose(self, page: Page | None) -> None:
         guide, reply = self._guide, self._guide.reply
         self._text.show_prose(page.text if page else ())
         self._prompt.show_prose(page.prompt if page else (), "prompt")
         if page and guide.solved:
-            answer = page.answer.text.rstrip(".") + "." if page.answer else ""
-            lead = (f"Right: {answer}", f"Answer: {answer}") if answer else ("Done.", "Like this.")
+            lead = ("Right.", "That is the answer.") if page.answer else ("Done.", "Like this.")
+            if page.answer and not page.choices:
+                lead = (f"Right: {page.answer.text}.", f"The answer is {page.answer.text}.")
             self._reply.show_prose(page.after, "right", lead[guide.shown])
         elif page and reply:
             lead_in = "Not yet." if page.goal else "Not quite." * (reply.verdict is Verdict.WRONG)

@@ -67,8 +67,4 @@ class LearnPanel(QStackedWidget):
         self.pointer.pulse()
 
     def _aim(self) -> None:
-        page, solved = self.guide.page, self.guide.solved
-        if not page:
-            self.pointer.aim(None, ())
-        else:
-            self.pointer.aim(page.point_after if solved else page.point, page.hide_after if solved else page.hide)
+        self.pointer.aim(self.guide.target, self.guide.hidden)

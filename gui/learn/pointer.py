@@ -11,7 +11,7 @@ from splitlens.gui.window import Window
 
 # Milliseconds. Cards and controls move for too many reasons to listen for each.
 _WATCH, _PULSE = 60, 700
-_REACH, _ARROW = 14, 9
+_GAP, _REACH, _ARROW = 5, 14, 9
 #: A target no larger than this, such as a button or a card, gets an arrow as well.
 _SMALL = 220
 
@@ -100,8 +100,7 @@ class Pointer(QWidget):
 
     def _paint_ring(self, painter: QPainter, target: QRect) -> None:
         accent, small = QColor(theme.colours.accent), target.width() <= _SMALL and target.height() <= _SMALL / 1.5
-        gap = 5 if small else 1
-        ring = target.adjusted(-gap, -gap, gap, gap) & self.rect().adjusted(2, 2, -2, -2)
+        ring = target.adjusted(-_GAP, -_GAP, _GAP, _GAP) & self.rect().adjusted(2, 2, -2, -2)
         pulsing = self._pulse.state() is QVariantAnimation.State.Running
         glow = QColor(accent)
         glow.setAlphaF(0.22)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QWidget
 
 from splitlens.core.lessons.scene import Scene
@@ -16,6 +16,9 @@ from splitlens.gui.lab.page import Lab
 from splitlens.gui.panels.inspector.candidate import CandidateView
 from splitlens.gui.theme import theme
 from splitlens.gui.window import Window
+
+#: A tree of up to so many nodes is shown whole. A larger one would be too small to read.
+_FITTING_NODES = 8
 
 
 class Scenery(QObject):
@@ -30,6 +33,8 @@ class Scenery(QObject):
         self._lab: Lab | None = None
         self._candidate: CandidateView | None = None
         self._awaited_view, self._exported = "", False
+        self._fitting = QTimer(self, singleShot=True, interval=20)
+        self._fitting.timeout.connect(self._fit)
         selection = window.store.selection
         for signal in (selection.changed, selection.studied, window.pages.currentChanged, window.tabs.currentChanged):
             signal.connect(self.changed)
@@ -75,7 +80,7 @@ class Scenery(QObject):
         window.commands.menu("File/Export").hide()
         self._show_work(scene)
         theme.set_class_colours(own_colours)
-        window.inspector.setVisible(scene.inspector)
+        self.arrange(scene)
         if scene.document:
             window.views.open("canvas")
             window.tabs.open(scene.tab or "Progress")
@@ -92,6 +97,15 @@ class Scenery(QObject):
             rival.activated.emit(position)
         if scene.exported and (export := window.findChild(QWidget, "export")):
             window.commands.menu("File/Export").popup(export.mapToGlobal(export.rect().bottomLeft()))
+
+    def arrange(self, scene: Scene) -> None:
+        """Share out the room, and frame the tree once the canvas has drawn it."""
+        self._window.inspector.setVisible(scene.inspector)
+        self._fitting.start()
+
+    def _fit(self) -> None:
+        if self._store.borrowed and (document := self._store.document) and len(document.tree) <= _FITTING_NODES:
+            self._window.commands.run("view.fit")
 
     def focus(self) -> None:
         """Where Space steps and the arrows move."""

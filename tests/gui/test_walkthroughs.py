@@ -1,0 +1,135 @@
+"""Every walkthrough, played to its end through the real window."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from learner import Learner
+from splitlens.core.lessons.prose import plain_text
+from splitlens.core.lessons.walkthrough import walkthroughs
+
+
+def click_node(app, node):
+    canvas = app.find("canvas")
+    app.qtbot.wait(350)  # the cards glide to their places
+    QTest.mouseClick(canvas, Qt.MouseButton.LeftButton, pos=canvas.node_rect(node).center())
+
+
+def click_column(app, rank):
+    ranking = app.find("ranking")
+    QTest.mouseClick(
+        ranking.viewport(), Qt.MouseButton.LeftButton, pos=ranking.visualRect(ranking.model().index(rank, 0)).center()
+    )
+
+
+def type_rule(app, rule):
+    app.press("E", "Ctrl+A")
+    app.type(rule)
+    app.press("Return")
+
+
+def export(app):
+    app.answer_file_dialog(app.folder / "penguins.json")
+    app.press("Ctrl+E")
+    assert (app.folder / "penguins.json").exists()
+
+
+def count(app, position, balls):
+    app.find(f"lab.count.{position}").setValue(balls)
+
+
+# For each task, by its page's title: an act that is not enough, if there is one, and then the act that is.
+TASKS = {
+    "Open a table": (None, lambda app: app.click("sample.penguins")),
+    "Take a step": (lambda app: app.press("G"), lambda app: app.press("R", "Space")),
+    "Look inside a node": (lambda app: click_node(app, 2), lambda app: click_node(app, 1)),
+    "Grow the rest": (lambda app: app.press("Space"), lambda app: app.click("tree.grow")),
+    "Take it with you": (None, export),
+    "The guessing game": (None, lambda app: [app.click("lab.draw.one") for _ in range(3)]),
+    "Put it to the test": (None, lambda app: app.click("lab.draw.many")),
+    "Never wrong": (lambda app: count(app, 0, 1), lambda app: count(app, 0, 0)),
+    "As wrong as can be": (lambda app: count(app, 0, 4), lambda app: count(app, 0, 3)),
+    "The hardest box": (lambda app: count(app, 0, 2), lambda app: app.click("lab.equal")),
+    "Overrule the search": (lambda app: type_rule(app, "Age <= 50"), lambda app: type_rule(app, "Age <= 68")),
+    "Ask every column": (lambda app: click_column(app, 2), lambda app: click_column(app, 1)),
+    "Almost the same curve": (None, lambda app: app.find("lab.halve").click()),
+    "Switch the criterion": (
+        lambda app: app.press("Ctrl+4"),
+        lambda app: app.click(app.find("criterion").buttons["entropy"]),
+    ),
+    "Side by side": (None, lambda app: app.press("C")),
+    "Worthless alone, perfect together": (lambda app: app.press("Space"), lambda app: app.press("Space")),
+    "Is a split luck?": (None, lambda app: app.click("candidate-stability")),
+    "Learn the pattern": (lambda app: app.press("Space"), lambda app: app.press("Space")),
+    "Prune it": (lambda app: app.press("Shift+Space"), lambda app: app.click("prune.best")),
+}
+
+
+def play_question(learner):
+    page = learner.page
+    if page.choices:
+        assert {mistake.text for mistake in page.mistakes} == set(page.choices) - {page.answer.text}
+    else:
+        learner.answer("123456")
+        assert learner.reply.startswith("Not quite.") and len(learner.reply) > 30
+        learner.answer("many")
+        assert "Type a number" in learner.reply
+    replies = set()
+    for mistake in page.mistakes:
+        learner.answer(mistake.text)
+        assert learner.reply.startswith("Not quite.") and plain_text(mistake.why)[:10] in learner.reply
+        replies.add(learner.reply)
+    assert len(replies) == len(page.mistakes) > 0
+    learner.answer(page.answer.text)
+    assert learner.reply.startswith("Right")
+
+
+def play_task(learner):
+    wrong, right = TASKS[learner.page.title]
+    assert not learner.reply
+    if wrong:
+        wrong(learner.app)
+        learner.app.settle()
+        assert learner.reply.startswith("Not yet.")
+    right(learner.app)
+    learner.app.settle()
+    assert learner.reply.startswith("Done.")
+
+
+def check_pointer(learner, target, hidden):
+    assert learner.pointer.ring.isEmpty() == (target is None), learner.page.title
+    assert bool(learner.pointer.covers) == bool(set(hidden) - {"inspector"}), learner.page.title
+    assert not ("inspector" in hidden and learner.shows("inspector"))
+    assert not learner.shows("learn.restore"), learner.page.title
+
+
+@pytest.mark.parametrize("walkthrough", walkthroughs(), ids=lambda walkthrough: walkthrough.key)
+def test_a_learner_plays_it_to_the_end(app, walkthrough, tmp_path):
+    app.folder, learner = tmp_path, Learner(app)
+    learner.begin(walkthrough.key)
+    for position in range(len(walkthrough)):
+        page = learner.page
+        assert learner.guide.position == position and page.title in app.text("learn")
+        check_pointer(learner, page.point, page.hide)
+        if page.prompt:
+            (play_question if page.answer else play_task)(learner)
+            check_pointer(learner, page.point_after, page.hide_after)
+        app.click("learn.next")
+    assert "✓ Done" in app.text(f"learn.start.{walkthrough.key}")
+    assert app.store.work is None and not app.store.borrowed and app.window.pages.current == "start"
+
+
+@pytest.mark.parametrize("walkthrough", walkthroughs(), ids=lambda walkthrough: walkthrough.key)
+def test_every_page_stands_alone_and_show_me_solves_it(app, walkthrough):
+    learner = Learner(app)
+    learner.begin(walkthrough.key)
+    app.find("learn.pages").setValue(len(walkthrough) - 1)
+    app.settle()
+    for _ in range(len(walkthrough)):
+        page = learner.page
+        app.run("learn.lab")
+        app.click("learn.show")
+        assert not learner.guide.waiting and not learner.shows("learn.restore")
+        assert (page.then or page.scene).reached(learner.guide.scenery.seen(), page.scene) or page.then.exported
+        app.click("learn.back")
+    assert learner.shows("learn.contents")
