@@ -119,6 +119,7 @@ def actions(bench: Bench, path: Path) -> None:
     bench.command("Lab", "learn.lab")
     bench.watch(window.show_tree)
     bench.command("Dark theme", "view.dark")
+    bench.watch(lambda: None, linger=4)  # lets the recovery file be written
     window.commands.run("prune.best")
     QTest.qWait(1500)
     bench.report("Cancel Best size", window.jobs.interrupt, lambda: window.jobs.idle)

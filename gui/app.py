@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+import pyqtgraph  # noqa: F401  (too slow to load once the window is showing)
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
@@ -16,6 +17,7 @@ from splitlens.core.document import Document
 from splitlens.core.engine.warming import warm_up
 from splitlens.core.errors import SplitlensError
 from splitlens.gui.collector import collecting_here, spare_what_exists
+from splitlens.gui.preloading import preload
 from splitlens.gui.theme import theme
 from splitlens.gui.window import Window
 
@@ -43,7 +45,8 @@ def run_window(opening: Callable[[Window], object]) -> Document | None:
         window, loop = Window(), QEventLoop()
         window.closed.connect(loop.quit)
         window.show()
-        window.jobs.run("warm up", lambda _: warm_up(), lambda _: None)
+        window.jobs.run("warm up", lambda _: warm_up(), lambda _: spare_what_exists())
+        preload(window)
         QTimer.singleShot(0, lambda: opening(window))
         with _sharing_the_interpreter(window):
             loop.exec()

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -45,7 +46,8 @@ class Jobs(QObject):
         super().__init__(parent)
         self._running: dict[Hashable, Job] = {}
         self._next: dict[Hashable, Job] = {}
-        self._closed = False
+        self._queue: SimpleQueue[Job | None] = SimpleQueue()
+        self._threads, self._closed = 0, False
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def run(
@@ -79,6 +81,8 @@ class Jobs(QObject):
         self._closed = True
         for channel in list(self._running):
             self.cancel(channel)
+        for _ in range(self._threads):
+            self._queue.put(None)
 
     def busy(self, channel: Hashable) -> bool:
         """Whether a result is still to come on the channel."""
@@ -98,22 +102,34 @@ class Jobs(QObject):
 
     def _start(self, channel: Hashable) -> None:
         if channel not in self._running and channel in self._next:
-            job = self._running[channel] = self._next.pop(channel)
-            # A daemon, because a first compile cannot be interrupted and must not hold up quitting.
-            threading.Thread(target=self._work, args=(job,), name="splitlens-job", daemon=True).start()
+            self._running[channel] = self._next.pop(channel)
+            self._queue.put(self._running[channel])
+            if self._threads < len(self._running):
+                self._threads += 1
+                # A daemon, because a first compile cannot be interrupted and must not hold up quitting.
+                threading.Thread(target=self._serve, name="splitlens-job", daemon=True).start()
         self.changed.emit()
 
-    def _work(self, job: Job) -> None:
+    def _serve(self) -> None:
         if sys.platform == "linux":
             # There this lowers only the calling thread and those it starts, so the window gets a core first.
             os.nice(_NICENESS)
-        result, error = None, None
+        while self._work(self._queue.get()):
+            pass
+
+    def _work(self, job: Job | None) -> bool:
+        """Says whether there may be more work."""
+        if job is None:
+            return False
         try:
-            result = job.work(job.progress)
-        except Exception as caught:
-            error = caught
+            outcome: tuple[object, Exception | None] = (job.work(job.progress), None)
+        except Exception as error:
+            outcome = (None, error)
         if not self._closed:
-            self._finished.emit(job, result, error)
+            self._finished.emit(job, *outcome)
+        # An error's traceback holds this frame, and through it the job's tables.
+        del outcome
+        return True
 
     def _deliver(self, job: Job, result: object, error: Exception | None) -> None:
         del self._running[job.channel]

@@ -94,9 +94,12 @@ class Theme(QObject):
             app.setFont(self.font())
         self._applied = self.colours
         app.setPalette(self._palette())
-        sheet = Template((resources.FOLDER / "style.qss").read_text(encoding="utf-8"))
-        app.setStyleSheet(sheet.substitute(asdict(self.colours), icons=(resources.FOLDER / "icons").as_posix()))
         self.changed.emit()
+
+    def style_sheet(self) -> str:
+        """For the window. Set on the application, each change of it would take five times as long."""
+        sheet = Template((resources.FOLDER / "style.qss").read_text(encoding="utf-8"))
+        return sheet.substitute(asdict(self.colours), icons=(resources.FOLDER / "icons").as_posix())
 
     def _palette(self) -> QPalette:
         colours, role = self.colours, QPalette.ColorRole

@@ -13,6 +13,7 @@ from splitlens.gui.commands import Commands
 from splitlens.gui.jobs import Jobs
 from splitlens.gui.store import Store
 from splitlens.gui.tab_order import order_tab_stops
+from splitlens.gui.theme import theme
 from splitlens.gui.widgets.basics import column, frame
 from splitlens.gui.widgets.slots import Pages, Slot, Tabs, Toolbar
 
@@ -36,6 +37,8 @@ class Window(QMainWindow):
 
     def __init__(self) -> None:
         super().__init__()
+        self._restyle()
+        theme.changed.connect(self._restyle)
         self.jobs = Jobs(self)
         self.store = Store(self.jobs, self)
         self.commands = Commands(self)
@@ -105,6 +108,10 @@ class Window(QMainWindow):
                 settings.setValue(f"layout/{name}", splitter.saveState())
         self.jobs.close()
         self.closed.emit()
+
+    def _restyle(self) -> None:
+        if (sheet := theme.style_sheet()) != self.styleSheet():
+            self.setStyleSheet(sheet)
 
     def _lay_out(self) -> None:
         below = QWidget()
