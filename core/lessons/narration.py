@@ -115,9 +115,9 @@ def _opening(document: Document, whole: Tree) -> Prose:
 
 
 def _situation(tree: Tree, node: int) -> Prose:
-    where = "The node where [[path]] holds" if node else "The root holds"
+    where = "Take the node where [[path]]. It holds" if node else "The root holds"
     return _say(
-        f"{where} [[contents]]. Its [[measure]] is [[impurity]].",
+        f"{where} [[contents]], and its [[measure]] is [[impurity]].",
         path=path_text(tree, node),
         contents=_contents(tree, node),
         measure=tree.problem.criterion.impurity_name,

@@ -24,3 +24,6 @@ class Card(QPushButton):
 
     def sizeHint(self) -> QSize:
         return self._content.sizeHint()
+
+    def minimumSizeHint(self) -> QSize:
+        return self._content.minimumSize()

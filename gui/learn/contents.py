@@ -24,7 +24,7 @@ class Contents(QWidget):
         close = button("Close", lambda: commands.run("learn.panel"), "link")
         close.setObjectName("learn.close")
         head = row(label("Learn", "heading"), STRETCH, close, margins=(16, 10, 12, 6))
-        others = [("learn.lab", "Impurity lab"), ("learn.practice", "Practice"), ("learn.open", "Open a file…")]
+        others = [("learn.lab", "Impurity lab"), ("learn.practice", "Practice"), ("learn.open", "Open a walkthrough…")]
         links = [button(text, partial(commands.run, id), "link", commands.table[id].tip) for id, text in others]
         self.setLayout(
             column(head, self._message, self._scroll, row(*links, STRETCH, margins=(12, 6, 12, 8)), spacing=0)

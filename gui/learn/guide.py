@@ -42,7 +42,7 @@ class Guide(QObject):
         self.reply: Reply | None = None
         #: Whether the window has left the page's tree or box.
         self.strayed = False
-        self._turning = False
+        self._turning, self._step = False, 0
         self._queued: Lesson | None = None
         self._own_colours: dict[int, str] = {}
         self._looking = QTimer(self, singleShot=True, interval=0)
@@ -152,6 +152,7 @@ class Guide(QObject):
         if self.page:
             self.scenery.show(self._scene, self._own_colours)
             self.reply, self.strayed = None, False
+            self._step = self._scene.document.step if self._scene.document else 0
             self.changed.emit()
 
     def show_me(self) -> None:
@@ -172,18 +173,19 @@ class Guide(QObject):
             self.changed.emit()
 
     def _look_soon(self) -> None:
-        if self.page:
+        if self.lesson:
             self._looking.start()
 
     def _look(self) -> None:
+        seen = self.scenery.seen()
+        if self.page and seen and seen.document and isinstance(self.lesson, Narration):
+            # Stepping turns the pages, even while the last one asked for is on its way.
+            position = self.lesson.page_about(seen.document)
+            if position is not None and position != self._step:
+                self._step = position
+                self.turn_to(position)
         if not (page := self.page) or self._turning:
             return
-        seen = self.scenery.seen()
-        if seen and seen.document and isinstance(self.lesson, Narration) and not self._scene.same_subject(seen):
-            position = self.lesson.page_about(seen.document) if seen.place == "tree" else None
-            if position is not None:
-                self.turn_to(position)
-                return
         if page.goal and self.waiting and seen:
             self.solved = page.goal.reached(seen, page.scene)
             if self.solved:

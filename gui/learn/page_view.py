@@ -39,6 +39,8 @@ class PageView(QWidget):
         self._check = button("Check", self._check_typed)
         self._reply = ProseView("learn.reply", "Reply")
         self._restore = button("Put this page's scene back", guide.restore, "link")
+        self._aside = label("Changes made during a walkthrough are not kept.", "small")
+        self._aside.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._back, self._next = commands.button("learn.back", "Back"), commands.button("learn.next", "Next")
         named = {"pages": self._slider, "skip": self._skip, "title": self._title, "fault": self._fault}
         for name, widget in (named | {"answer": self._field, "check": self._check, "restore": self._restore}).items():
@@ -57,7 +59,7 @@ class PageView(QWidget):
         self._to_reply.timeout.connect(self._scroll_to_reply)
         head = row(self._lesson, STRETCH, commands.button("learn.exit", "Exit", "link"), margins=(16, 8, 12, 0))
         steps = row(self._back, STRETCH, commands.button("learn.show", "Show me"), self._next)
-        foot = column(self._restore, steps, margins=(16, 8, 16, 10))
+        foot = column(self._aside, self._restore, steps, margins=(16, 8, 16, 10))
         place = row(self._slider, self._place, spacing=10, margins=(16, 0, 16, 4))
         self.setLayout(column(head, place, self._scroll, frame("rule"), foot, spacing=0))
         self._was_waiting = False
@@ -98,7 +100,8 @@ class PageView(QWidget):
         if holder and (holder is not self._next or not page.prompt):
             holder.setFocus()
         elif page.answer:
-            order[1].setFocus()
+            # A choice with the focus would look like a hint.
+            (self._scroll if page.choices else self._field).setFocus()
         else:
             guide.scenery.focus()
 
@@ -118,7 +121,8 @@ class PageView(QWidget):
             self._slider.blockSignals(False)
         self._next.setText("Finish" if guide.position == len(lesson) - 1 else "Next")
         set_role(self._next, "" if guide.waiting else "primary")
-        self._restore.setVisible(bool(page and guide.strayed))
+        for part in (self._aside, self._restore):
+            part.setVisible(bool(page and guide.strayed))
         if page and page.answer and self._was_waiting and guide.solved:
             self._next.setFocus()
         self._show_answers(page)

@@ -14,7 +14,7 @@ from splitlens.gui.widgets.formula import formula_html, formula_image
 
 Tone = Literal["plain", "prompt", "right", "wrong"]
 
-_TEXT, _INLINE, _DISPLAY, _SMALLEST = 14, 16, 17, 11
+_TEXT, _INLINE, _DISPLAY, _SMALLEST = 14, 16, 17, 6
 _PADDING = 10
 
 

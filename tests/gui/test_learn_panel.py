@@ -117,7 +117,7 @@ def test_quick_turns_end_on_the_last_page_asked_for(app, learner):
 
 
 def test_keys_alone_are_enough(app, learner):
-    app.press("Ctrl+L", "Return", "Alt+Down", "Alt+Right", "Tab", "Space")
+    app.press("Ctrl+L", "Return", "Alt+Down", "Alt+Right", "Tab", "Tab", "Space")
     assert "fewest of all" in learner.reply
     app.press("Shift+Tab", "Return")
     assert learner.reply.startswith("Right.")

@@ -23,7 +23,7 @@ def click_column(app, rank):
 
 
 def type_rule(app, rule):
-    app.press("E", "Ctrl+A")
+    app.press("E")
     app.type(rule)
     app.press("Return")
 
