@@ -26,6 +26,8 @@ Leaves = tuple[Nodes, NDArray[np.int32]]
 _BLOCK_ROWS = 4096
 _BANDS = 5
 _CURVE_POINTS = 800
+#: As a share of the axis.
+_NARROWEST_STEP = 0.012
 _NO_BRANCHES = np.empty(0, np.int32)
 
 
@@ -136,8 +138,8 @@ class Distribution:
             heights = _crossed(bars, len(starts) - 1, layers, size)
             ends = (float(known[0]), float(known[-1])) if present else (0.0, 0.0)
             drawn = extremes(axis.place(curve.thresholds), curve.scores)
-            stretches = known[np.column_stack([curve.positions[drawn] - 1, curve.positions[drawn]]).ravel()]
-            outline = (axis.place(stretches), np.repeat(curve.scores[drawn], 2))
+            low, high = (axis.place(known[curve.positions[drawn] + side]) for side in (-1, 0))
+            outline = _outline(low, high, curve.scores[drawn])
             self.histogram = Histogram(axis, heights, curve.thresholds, curve.scores, outline, ends)
         progress.report(0.8)
         held = document.rows(node, dataset.held_out) if len(dataset.held_out) else dataset.held_out
@@ -230,6 +232,13 @@ def _layers(dataset: Dataset, rows: Rows) -> tuple[NDArray[Any], list[str]]:
 
 def _crossed(bars: NDArray[Any], bar_count: int, layers: NDArray[Any], layer_count: int) -> NDArray[np.int64]:
     return np.bincount(bars * layer_count + layers, minlength=bar_count * layer_count).reshape(bar_count, -1)
+
+
+def _outline(low: Floats, high: Floats, scores: Floats) -> tuple[Floats, Floats]:
+    """Each score is level from `low` to `high`. A step too narrow to see would look jagged, so it becomes a point."""
+    wide = high - low >= _NARROWEST_STEP
+    kept = np.column_stack([np.ones_like(wide), wide])
+    return np.column_stack([np.where(wide, low, (low + high) / 2), high])[kept], np.repeat(scores, 1 + wide)
 
 
 def extremes(places: Floats, scores: Floats) -> NDArray[np.intp]:

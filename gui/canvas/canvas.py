@@ -55,7 +55,7 @@ class Canvas(TreeView):
         self._focus_bar.setObjectName("focus")
         self._bars = _Bars(self)
         self._bars.setLayout(column(self._focus_bar, self.search, spacing=0))
-        self.setLayout(column(row(STRETCH, buttons, margins=(12, 10, 12, 0)), STRETCH, self._bars, spacing=0))
+        self.setLayout(column(row(STRETCH, buttons, margins=(12, 5, 12, 0)), STRETCH, self._bars, spacing=0))
         self._focus_bar.hide()
 
         selection = store.selection

@@ -9,7 +9,7 @@ from splitlens.gui.canvas.ink import Face, Ink
 from splitlens.gui.theme import theme
 
 #: The least zoom at which a card shows its counts, its impurity, and its title.
-COUNTS_ZOOM, MEASURE_ZOOM, TITLE_ZOOM = 0.64, 0.42, 0.28
+COUNTS_ZOOM, MEASURE_ZOOM, TITLE_ZOOM = 0.56, 0.42, 0.28
 
 
 def wanted_width(ink: Ink, card: Card) -> float:

@@ -82,7 +82,7 @@ class Drawing:
         """Around those cards, or all, at a zoom of 1."""
         x, y = (self.x, self.y) if positions is None else (self.x[positions], self.y[positions])
         corner = QPointF(x.max() + self.width / 2, y.max() + self.height + 16)
-        return QRectF(QPointF(x.min() - self.width / 2, y.min() - (36 if y.min() else 10)), corner)
+        return QRectF(QPointF(x.min() - self.width / 2, y.min() - (36 if y.min() else 18)), corner)
 
     def pose(self, zoom: float, origin: QPointF) -> Pose:
         opacity = np.array([0.3 if place.stale else 1.0 for place in self.diagram.places])

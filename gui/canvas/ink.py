@@ -3,12 +3,19 @@
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QStaticText
 
 from splitlens.gui.theme import Colours, theme
 
 #: No text is drawn smaller than this, in pixels.
 SMALLEST = 10
+
+
+def _shaped(text: str) -> QStaticText:
+    """Text that keeps its glyphs from one frame to the next."""
+    shaped = QStaticText(text)
+    shaped.setTextFormat(Qt.TextFormat.PlainText)
+    return shaped
 
 
 class Face:
@@ -19,7 +26,8 @@ class Face:
         # Unhinted text is as wide in an SVG or a PDF as it is here.
         self.font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
         self._metrics = QFontMetricsF(self.font)
-        self.drop = self._metrics.capHeight() / 2
+        self.drop, self.ascent = self._metrics.capHeight() / 2, self._metrics.ascent()
+        self.shaped = lru_cache(1024)(_shaped)
         self.width = lru_cache(4096)(self._width)
         self.elided = lru_cache(4096)(self._elided)
 
@@ -55,7 +63,7 @@ class Ink:
     def write(self, painter: QPainter, face: Face, x: float, middle: float, text: str, colour: str) -> None:
         painter.setFont(face.font)
         painter.setPen(self.colour(colour))
-        painter.drawText(QPointF(x, round(middle + face.drop)), text)
+        painter.drawStaticText(QPointF(x, round(middle + face.drop) - face.ascent), face.shaped(text))
 
     def box(self, painter: QPainter, area: QRectF, radius: float, fill: str, edge: str | QPen) -> None:
         painter.setPen(edge if isinstance(edge, QPen) else self.colour(edge))

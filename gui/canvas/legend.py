@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
@@ -10,10 +11,8 @@ from splitlens.gui.canvas.drawing import Drawing
 from splitlens.gui.canvas.ink import Ink
 from splitlens.gui.theme import theme
 
-_LONGEST = 190
+_LONGEST, _MANY = 190, 10
 _DOT, _GAP = 14, 14
-#: Its backing runs off the corner, so that no sliver of a card shows beyond it.
-_BLEED = 30
 
 
 @dataclass(frozen=True)
@@ -32,6 +31,9 @@ def _entries(drawing: Drawing, ink: Ink) -> list[_Entry]:
         return [_Entry(f"Mean {problem.target}"), *means]
     held = [_Entry("held out", ink.colour(ink.colours.muted), True)] * drawing.held
     classes = [_Entry(name, ink.class_colour(each)) for each, name in enumerate(problem.classes)]
+    if len(classes) >= _MANY:
+        # Not all of them may fit, so the commonest come first.
+        classes = [classes[each] for each in np.argsort(-drawing.diagram.tree.counts[0], kind="stable")]
     weights = [_Entry("Impurity and % are weighted")] * problem.weighted
     return [_Entry(problem.target), *held, *classes, *weights]
 
@@ -39,7 +41,7 @@ def _entries(drawing: Drawing, ink: Ink) -> list[_Entry]:
 class Legend:
     def __init__(self, drawing: Drawing, ink: Ink, width: float, most_lines: int) -> None:
         entries = _entries(drawing, ink)
-        self._ink, self._face = ink, ink.face(12 if len(entries) < 10 else 11)
+        self._ink, self._face = ink, ink.face(12 if len(entries) < _MANY else 11)
         self._line = self._face.pixels + 6
         self._placed: list[tuple[float, int, _Entry, str]] = []
         #: Every entry in full, for a tooltip.
@@ -63,8 +65,6 @@ class Legend:
 
     def paint(self, painter: QPainter, corner: QPointF) -> None:
         ink = self._ink
-        backing = self.area.translated(corner).adjusted(-_BLEED, -_BLEED, 8, 4)
-        ink.box(painter, backing, 7, ink.colours.canvas, ink.colours.canvas)
         for x, line, entry, text in self._placed:
             left, middle = corner.x() + x, corner.y() + (line + 0.5) * self._line
             if entry.colour:

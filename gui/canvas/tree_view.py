@@ -13,14 +13,14 @@ from splitlens.core.layout.folding import OVERVIEW, WHOLE, Folding
 from splitlens.core.tally import Tally
 from splitlens.core.trees.tree import Tree
 from splitlens.gui.canvas.camera import fitting_zoom
-from splitlens.gui.canvas.card_face import COUNTS_ZOOM
+from splitlens.gui.canvas.card_face import MEASURE_ZOOM
 from splitlens.gui.canvas.drawing import Drawing, Marks, roomy_width
 from splitlens.gui.canvas.viewport import Viewport
 from splitlens.gui.widgets.basics import tooltip
 
 #: The least zoom that the view takes by itself to show a whole tree.
-_OVERVIEW_ZOOM = 0.42
-_WIDEST_CARD, _MOST_STRETCH = 240, 1.35
+_OVERVIEW_ZOOM = MEASURE_ZOOM
+_WIDEST_CARD, _MOST_STRETCH = 240, 1.9
 _PAN = 120
 _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 
@@ -90,7 +90,7 @@ class TreeView(Viewport):
             self._folding.reveal(tree, scene.selected, children=True)
             if not stepped:
                 self._size_overview(scene)
-            self._arrange(scene.selected, True, COUNTS_ZOOM if stepped else _OVERVIEW_ZOOM)
+            self._arrange(scene.selected, True, _OVERVIEW_ZOOM)
         elif scene.trace and scene.trace != old.trace:
             self._folding.reveal(tree, scene.trace[-1])
             self._arrange(scene.trace[-1])
@@ -180,7 +180,7 @@ class TreeView(Viewport):
     # The mouse
 
     def card_under(self, point: QPointF) -> int | None:
-        if not self.drawing or self.on_legend(point):
+        if not self.drawing or point.y() < self.head:
             return None
         return self.drawing.card_under(self.pose(self.drawing), point)
 

@@ -1,7 +1,7 @@
 """A widget that shows a drawing, pans and zooms over it, and glides from one drawing to the next."""
 
 import numpy as np
-from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QVariantAnimation
+from PySide6.QtCore import QEasingCurve, QEvent, QPoint, QPointF, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import QInputDevice, QNativeGestureEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
@@ -15,7 +15,7 @@ from splitlens.gui.theme import theme
 _GLIDE_MS = 260
 _MARGIN = 14
 _NEAR = (-200, -160, 200, 160)
-_LEGEND_CORNER = QPointF(18, 16)
+_LEGEND_CORNER = QPointF(18, 12)
 
 
 class Viewport(QWidget):
@@ -44,10 +44,13 @@ class Viewport(QWidget):
         theme.changed.connect(self._recolour)
 
     @property
+    def head(self) -> int:
+        """The height of the strip that holds the legend and the buttons. The tree passes under it."""
+        return round(_LEGEND_CORNER.y() + (self._legend.area.height() if self._legend else 0) + 12)
+
+    @property
     def room(self) -> QRectF:
-        """The part of the widget that the legend and the buttons leave free."""
-        top = max(_LEGEND_CORNER.y() + (self._legend.area.height() if self._legend else 0) + 4, 44)
-        return QRectF(self.rect()).adjusted(_MARGIN, top, -_MARGIN, -6 - self._foot)
+        return QRectF(self.rect()).adjusted(_MARGIN, self.head, -_MARGIN, -7 - self._foot)
 
     @property
     def legend_text(self) -> str:
@@ -77,6 +80,7 @@ class Viewport(QWidget):
         if old and old.diagram.keys == drawing.diagram.keys and camera == self.camera:
             self._look(camera)
         else:
+            self._glide.stop()  # its starting pose is of other cards
             self._look(camera, _carried(old, before, drawing) if old and before else None)
 
     def fit(self) -> None:
@@ -113,7 +117,11 @@ class Viewport(QWidget):
             painter.fillRect(event.rect(), self.ink.colour(self.ink.colours.canvas))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.drawing and self._legend:
-                self.drawing.paint(painter, self.ink, self.pose(self.drawing), QRectF(event.rect()), self.marks)
+                ink, pose = self.ink, self.pose(self.drawing)
+                self.drawing.paint(painter, ink, pose, QRectF(event.rect()), self.marks)
+                if pose.y[0] < self.head:
+                    painter.fillRect(0, 0, self.width(), self.head, ink.colour(ink.colours.canvas))
+                    painter.fillRect(0, self.head - 1, self.width(), 1, ink.colour(ink.colours.line))
                 self._legend.paint(painter, _LEGEND_CORNER)
 
     def keep_foot_free(self, height: int) -> None:
@@ -173,39 +181,34 @@ class Viewport(QWidget):
         self.update()
 
     def _show_map(self) -> None:
+        """The map shows when part of the tree does not. Until the user pans or zooms, it must hide no card."""
         drawing, camera, whole = self.drawing, self.camera, QRectF(self.rect())
-        needed = bool(drawing and not whole.adjusted(-8, -8, 8, 8).contains(camera.shown(drawing.bounds())))
-        self._minimap.setVisible(needed)
-        if not (drawing and needed):
+        if not drawing or whole.adjusted(-8, self.head - 16, 8, 8).contains(camera.shown(drawing.bounds())):
+            self._minimap.hide()
             return
         seen = QRectF(-camera.origin / camera.zoom, whole.size() / camera.zoom)
         self._minimap.show_part(drawing, self.ink, self.marks.selected, seen)
+        corner, hidden = self._emptiest_corner(drawing)
         if not self._minimap.underMouse():
-            self._minimap.move(self._emptiest_corner(drawing).toPoint())
+            self._minimap.move(corner)
+        self._minimap.setVisible(not (self.following and hidden))
 
-    def _emptiest_corner(self, drawing: Drawing) -> QPointF:
-        """Where the map hides the fewest cards. It stays put while the user pans."""
-        size, room = self._minimap.size(), self.room
-        left, right, top, bottom = (
-            10,
-            self.width() - size.width() - 10,
-            room.top() + 8,
-            room.bottom() - size.height() - 4,
-        )
-        corners = [QPointF(x, y) for y in (top, bottom) for x in (right, left)]
-        present = [corner for corner in corners if corner.toPoint() == self._minimap.pos()]
-        if present and self._glide.state() is not QVariantAnimation.State.Running:
-            return present[0]
-        pose = drawing.pose(self.camera.zoom, self.camera.origin)
+    def _emptiest_corner(self, drawing: Drawing) -> tuple[QPoint, int]:
+        """Where the map hides the fewest cards and labels, and how many. It stays put while the user pans."""
+        size, pose = self._minimap.size(), drawing.pose(self.camera.zoom, self.camera.origin)
+        tops = (self.head + 6, int(self.room.bottom()) - size.height() - 4)
+        corners = [QPoint(x, y) for y in tops for x in (self.width() - size.width() - 10, 10)]
+        present = [corner for corner in corners if corner == self._minimap.pos()]
+        panning = not self.following and self._glide.state() is not QVariantAnimation.State.Running
 
-        def hidden(corner: QPointF) -> int:
-            across = np.abs(pose.x - corner.x() - size.width() / 2) < (size.width() + pose.card_width) / 2
-            down = (pose.y - 30 * pose.zoom < corner.y() + size.height()) & (
-                pose.y + drawing.height * pose.zoom > corner.y()
-            )
+        def hidden(corner: QPoint) -> int:
+            across = np.abs(pose.x - corner.x() - size.width() / 2) < size.width() / 2 + 0.7 * pose.card_width
+            below = pose.y - corner.y()
+            down = (below > -drawing.height * pose.zoom) & (below < size.height() + 12 + 30 * pose.zoom)
             return int(np.count_nonzero(across & down))
 
-        return min([*present, *corners], key=hidden)
+        best = min(present if present and panning else [*present, *corners], key=hidden)
+        return best, hidden(best)
 
     def _lay_out(self) -> None:
         if self.drawing:

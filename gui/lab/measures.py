@@ -8,14 +8,9 @@ from splitlens.core.teaching.mix import impurity, maximum
 from splitlens.core.working import PLACES, impurity_formula
 from splitlens.gui.lab.bench import TITLES, Bench
 from splitlens.gui.widgets.basics import STRETCH, column, label, row
-from splitlens.gui.widgets.formula import FormulaLabel
 from splitlens.gui.widgets.live import Live
 
-_FORMULAS = {
-    "gini": (r"1 - \Sigma\, p^2", "one minus the sum of the squared shares"),
-    "entropy": (r"-\Sigma\, p \log_2\, p", "minus the sum of each share times its logarithm to base two"),
-    "error": (r"1 - \max\, p", "one minus the largest share"),
-}
+_FORMULAS = {"gini": "1 − Σ p²", "entropy": "−Σ p log₂ p", "error": "1 − max p"}
 _BAR_STEPS = 1000
 
 
@@ -35,8 +30,7 @@ class Measure(QWidget):
         self._working.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._working.document().setDocumentMargin(0)
         self._working.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 6)
-        latex, spoken = _FORMULAS[measure]
-        top = row(label(TITLES[measure], "strong"), FormulaLabel(latex, 16, spoken), STRETCH, self._value, spacing=10)
+        top = row(label(TITLES[measure], "strong"), label(_FORMULAS[measure]), STRETCH, self._value, spacing=10)
         top.addStrut(24)
         self.setLayout(column(top, self._bar, row(STRETCH, self._most), self._working, spacing=4))
         Live(self, self._refresh, bench.changed)
@@ -46,6 +40,9 @@ class Measure(QWidget):
         value, most = float(impurity(measure, counts)), maximum(measure, len(counts))
         bound, unit = (f"log₂ {len(counts)}", " bits") if measure == "entropy" else (f"1 − 1/{len(counts)}", "")
         self._value.setText(score_text(value) + unit)
+        # Left to itself, a progress bar paints the window at once, in the middle of a drag's frame.
+        self._bar.setUpdatesEnabled(False)
         self._bar.setValue(round(_BAR_STEPS * value / most))
+        self._bar.setUpdatesEnabled(True)
         self._most.setText(f"at most {bound} = {score_text(most)}, at equal shares")
         self._working.setPlainText(f"{impurity_formula(measure, counts.tolist()).text} = {score_text(value, PLACES)}")

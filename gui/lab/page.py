@@ -6,6 +6,8 @@ draw.many, draw.reset, draw.tally.
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from typing import cast
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -27,6 +29,13 @@ from splitlens.gui.widgets.live import Live
 from splitlens.gui.widgets.slots import Pages
 
 EXHIBITS = {"curves": "Curves", "triangle": "Triangle", "draw": "Draw balls", "code": "Code", "split": "Split"}
+_KINDS: dict[str, Callable[[Bench], QWidget]] = {
+    "curves": Curves,
+    "triangle": Triangle,
+    "draw": Drawing,
+    "code": Coding,
+    "split": Split,
+}
 
 
 class Lab(QWidget):
@@ -46,12 +55,8 @@ class Lab(QWidget):
         self._switch.chosen.connect(self.open_exhibit)
         self._switch.chosen.connect(self.focus_exhibit)
         self._counts, self._exhibits = Counts(self.bench), Pages()
-        self._curves, self._drawing = Curves(self.bench), Drawing(self.bench)
-        exhibits = (self._curves, Triangle(self.bench), self._drawing, Coding(self.bench), Split(self.bench))
-        for name, exhibit in zip(EXHIBITS, exhibits, strict=True):
-            exhibit.setObjectName(f"lab.{name}")
-            self._exhibits.add(name, lambda exhibit=exhibit: exhibit)  # type: ignore[misc]
-            self._exhibits.page(name)
+        for name in EXHIBITS:
+            self._exhibits.add(name, partial(self._build, name))
 
         top = row(
             back, label("Impurity lab", "heading"), self._source, self._switch, spacing=12, margins=(12, 6, 12, 6)
@@ -63,11 +68,27 @@ class Lab(QWidget):
         middle = row(self._counts, column(self._exhibits, margins=(12, 8, 16, 8)), spacing=0)
         self.setLayout(body := column(frame("bar", top), middle, frame("rule"), measures, spacing=0))
         body.setStretchFactor(middle, 1)
-        for signal in (self.bench.changed, self._drawing.drawn, self._curves.halve.toggled):
-            signal.connect(self.changed)
+        self.bench.changed.connect(self.changed)
         Live(self, lambda: self._source.setText(self.bench.source), self.bench.changed)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.open_exhibit("curves")
+
+    def _build(self, name: str) -> QWidget:
+        exhibit = _KINDS[name](self.bench)
+        exhibit.setObjectName(f"lab.{name}")
+        if isinstance(exhibit, Curves):
+            exhibit.halve.toggled.connect(self.changed)
+        elif isinstance(exhibit, Drawing):
+            exhibit.drawn.connect(self.changed)
+        return exhibit
+
+    @property
+    def _curves(self) -> Curves:
+        return cast(Curves, self._exhibits.page("curves"))
+
+    @property
+    def _drawing(self) -> Drawing:
+        return cast(Drawing, self._exhibits.page("draw"))
 
     @property
     def exhibit(self) -> str:

@@ -92,7 +92,12 @@ class _ChordPlot(Plot):
         self._marks.dots([share], [found.weighted], colours.surface, 9, colours.accent)
         self._marks.dots([share], [found.impurity], colours.accent, 12)
         lean = (share - low) / span
-        self._marks.caption(f"Node {score_text(found.impurity)}", share, found.impurity, colours.accent, (lean, 1.4))
+        # The node's caption lies on the side where the curve falls away, unless the chart ends there.
+        peak = found.curve[0][found.curve[1].argmax()] if len(found.curve[0]) else share
+        rightwards = float(share > peak) if 0.12 < lean < 0.88 else 1 - round(lean)
+        self._marks.caption(
+            f"Node {score_text(found.impurity)}", share, found.impurity, colours.accent, (1 - rightwards, 1.3)
+        )
         self._marks.caption(
             f"Weighted {score_text(found.weighted)}", share, found.weighted, colours.accent, (lean, -0.3)
         )

@@ -32,7 +32,7 @@ _HEIGHT = math.sqrt(3) / 2
 _CORNERS = np.array([[0.5, 0], [0, _HEIGHT], [1, _HEIGHT]])
 _BANDS = 10
 _MARGIN = 26
-_GRAIN = 720
+_GRAIN = 560
 
 
 class Triangle(QWidget):

@@ -161,7 +161,7 @@ class Outline(QWidget):
         self.setLayout(column(row(self._above, STRETCH, back, margins=(14, 10, 12, 0)), view, spacing=0))
         self.setFocusProxy(view)
         store.opened.connect(self._opened.clear)
-        Live(self, self._refresh, store.changed, store.selection.changed, store.tallied, theme.changed)
+        Live(self, self._refresh, store.selection.changed, store.planned, store.tallied, theme.changed)
 
     def _refresh(self) -> None:
         if not (document := self._store.document):

@@ -142,7 +142,7 @@ class RegionsPlot(Plot):
             f"Blue is low {problem.target}, orange high": problem.regression,
         }
         self._notes = [text for text, applies in notes.items() if applies]
-        self.note = " · ".join(self._notes) or f"Click a {training} to trace its path"
+        self.note = " · ".join(self._notes) or f"Each point is a {training}. Click one to trace its path."
         self.noted.emit()
 
     def _frame(self, scatter: Scatter) -> None:

@@ -1,4 +1,4 @@
-"""LaTeX formulas, set for Qt in the theme's colour: as a widget, or as an image in a text document.
+"""LaTeX formulas, set for Qt in the theme's colour: as images in a text document.
 
 Setting a new formula takes tens of milliseconds, so what changes during a drag is better shown as text.
 """
@@ -9,9 +9,8 @@ import math
 from functools import lru_cache
 
 from PySide6.QtCore import QRectF, QSize, Qt, QUrl
-from PySide6.QtGui import QFontMetricsF, QGuiApplication, QImage, QPainter, QPaintEvent, QTextDocument
+from PySide6.QtGui import QFontMetricsF, QGuiApplication, QImage, QPainter, QTextDocument
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from splitlens.core.errors import SplitlensError
 from splitlens.gui.theme import theme
@@ -40,12 +39,12 @@ def _renderer(latex: str, pixels: int, inline: bool, colour: str) -> QSvgRendere
 def formula_image(latex: str, pixels: int = 16, inline: bool = False, colour: str = "", drop: float = 0) -> QImage:
     """The formula on a clear ground, sharp on every screen. `inline` sets it small enough for a line of text.
 
-    An inline formula is padded so that its baseline lies `drop` below the image's middle.
+    An inline formula is padded to a line's height, and so that its baseline lies `drop` below the image's middle.
     Raises `SplitlensError` if it is not LaTeX.
     """
     renderer = _renderer(latex, pixels, inline, colour)
     box = renderer.viewBoxF()
-    height = math.ceil(2 * max(-box.top() - drop, box.bottom() + drop) if inline else box.height())
+    height = math.ceil(2 * max(-box.top() - drop, box.bottom() + drop, 0.7 * pixels) if inline else box.height())
     top = height / 2 + drop + box.top() if inline else 0
     ratio = max([1, *(math.ceil(screen.devicePixelRatio()) for screen in QGuiApplication.screens())])
     image = QImage(QSize(max(math.ceil(box.width()), 1), height) * ratio, QImage.Format.Format_ARGB32_Premultiplied)
@@ -68,37 +67,3 @@ def formula_html(document: QTextDocument, latex: str, pixels: int = 16, inline: 
     width, height = image.deviceIndependentSize().toSize().toTuple()
     alt = html.escape(latex)
     return f'<img src="{name}" alt="{alt}" width="{width}" height="{height}" style="vertical-align: middle">'
-
-
-class FormulaLabel(QWidget):
-    """One formula, drawn as outlines. It shrinks where it would not fit."""
-
-    def __init__(self, latex: str = "", pixels: int = 16, spoken: str = "") -> None:
-        super().__init__()
-        self._pixels = pixels
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.set_formula(latex, spoken)
-        theme.changed.connect(self._reset)
-
-    def set_formula(self, latex: str, spoken: str = "") -> None:
-        """`spoken` is what a screen reader says. Raises `SplitlensError` if it is not LaTeX."""
-        self._renderer = _renderer(latex, self._pixels, False, "") if latex else QSvgRenderer()
-        self.latex = latex
-        self.setAccessibleName(spoken or latex)
-        self.updateGeometry()
-        self.update()
-
-    def sizeHint(self) -> QSize:
-        box = self._renderer.viewBoxF()
-        return QSize(math.ceil(box.width()), math.ceil(box.height()))
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        size = self._renderer.viewBoxF().size()
-        if not size.isEmpty():
-            size *= min(1, self.width() / size.width())
-            with QPainter(self) as painter:
-                area = QRectF(0, (self.height() - size.height()) / 2, size.width(), size.height())
-                self._renderer.render(painter, area)
-
-    def _reset(self) -> None:
-        self.set_formula(self.latex, self.accessibleName())

@@ -3,7 +3,7 @@ from PySide6.QtGui import QTextDocument
 
 from splitlens.core.errors import SplitlensError
 from splitlens.gui.theme import theme
-from splitlens.gui.widgets.formula import FormulaLabel, formula_html, formula_image
+from splitlens.gui.widgets.formula import formula_html, formula_image
 
 
 def colours(image):
@@ -15,8 +15,8 @@ def test_a_formula_is_drawn_in_the_themes_colour(qapp):
     assert colours(formula_image(r"\frac{1}{2}", 60)) == {theme.colours.text}
 
 
-def test_a_fraction_is_stacked(qtbot):
-    assert FormulaLabel(r"\frac{1}{2}").sizeHint().height() > 2 * FormulaLabel("1").sizeHint().height()
+def test_a_fraction_is_stacked(qapp):
+    assert formula_image(r"\frac{1}{2}").height() > 2 * formula_image("1").height()
 
 
 def test_a_document_makes_room_for_its_formula(qapp):

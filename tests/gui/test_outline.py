@@ -43,3 +43,12 @@ def test_a_very_deep_node_is_in_sight_and_the_way_up_stays_open(app):
     assert view.viewport().rect().contains(view.visualRect(view.currentIndex()).center())
     app.press(*["Up"] * 24)
     assert app.tree.nodes["depth"][app.store.selection.node] <= 299 - 12
+
+
+def test_the_outline_still_selects_after_the_coming_steps_are_planned(app):
+    app.open_sample("penguins")
+    app.press("O")
+    app.store.edit("Split", lambda old, progress: old.split(0, "body_mass_g <= 4000", progress))
+    app.settle()
+    app.press("Down")
+    assert app.store.selection.node == 1
