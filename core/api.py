@@ -15,11 +15,16 @@ from splitlens.core.trees.tree import Tree
 
 def start(frame: pd.DataFrame, target: str | None = None, **settings: Any) -> Document:
     """A document with only the root, to step through or shape by hand. Takes what `grow` takes."""
+    return _started(frame, target, settings, copy=True)
+
+
+def _started(frame: pd.DataFrame, target: str | None, settings: dict[str, Any], copy: bool) -> Document:
+    """A table shares the frame's memory, so work that outlives the call needs a `copy`."""
     if not isinstance(frame, pd.DataFrame):
         raise SplitlensError(f"Expected a pandas DataFrame, not {type(frame).__name__}; read_table opens a file.")
-    document = Document.start(table_from_frame(frame), Settings.of(target=target, **settings))
+    document = Document.start(table_from_frame(frame.copy() if copy else frame), Settings.of(target=target, **settings))
     for notice in (*document.data.table.notices, *document.data.notices):
-        warnings.warn(notice, SplitlensNotice, stacklevel=2)
+        warnings.warn(notice, SplitlensNotice, stacklevel=3)
     return document
 
 
@@ -41,5 +46,5 @@ def grow(
     """
     if prune not in (None, "cv"):
         raise SplitlensError(f"prune must be 'cv' or None, not {prune!r}.")
-    document = start(frame, target, **settings)
+    document = _started(frame, target, settings, copy=False)
     return (best_size(document, prune_rule) if prune else document.grow_all()).tree

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from numpy.typing import NDArray
 from splitlens.core.csv_writing import csv_cells, csv_lines
 from splitlens.core.files import PathLike, replacing
 from splitlens.core.progress import Progress
-from splitlens.core.reading import ReadOptions, conform, source_cells
+from splitlens.core.reading import ReadOptions, conform_with_cells
 from splitlens.core.reading.arrays import Texts
 from splitlens.core.threads import side_by_side
 from splitlens.core.trees.scoring import needed_features, scoring_notices, table_leaves
@@ -51,16 +50,9 @@ class Predictions:
 
 def predict_file(tree: Tree, path: PathLike, options: ReadOptions, progress: Progress | None = None) -> Predictions:
     """Columns are matched by name, and their values are read as the training table's were."""
-    if Path(path).is_fifo():
-        # The file is read twice, for its values and for their spelling, which a pipe does not allow.
-        with TemporaryDirectory() as folder:
-            (copy := Path(folder, Path(path).name)).write_bytes(Path(path).read_bytes())
-            return predict_file(tree, copy, options, progress)
     progress, features = progress or Progress(), list(needed_features(tree).values())
-    table = conform(path, features, options, progress.part(0, 0.45))
-    leaves, notices = table_leaves(tree, table, progress.part(0.45, 0.5)), scoring_notices(table, features)
-    del table
-    cells = source_cells(path, features, options)
+    table, cells = conform_with_cells(Path(path), features, options, progress.part(0, 0.9))
+    leaves, notices = table_leaves(tree, table, progress.part(0.9, 1)), scoring_notices(table, features)
     answers, taken = {}, {name.casefold() for name in cells.column_names}
     for wanted, values in _answers(tree).items():
         numbered = (f"{wanted}_{number}" if number > 1 else wanted for number in count(1))

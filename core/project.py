@@ -1,9 +1,10 @@
 """The project file: a table, how it was read, the settings, and the tree with its notes, at one step."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +42,7 @@ class Project:
 
 
 def save_project(path: PathLike, project: Project, progress: Progress | None = None) -> None:
-    contents, members = _work_parts(project)
+    contents, members = _work_parts(project, _plan_json)
     if project.table:
         contents["table"], arrays = _table_parts(project.table, Path(path))
         members |= arrays
@@ -62,7 +63,7 @@ def save_table_alone(path: PathLike, table: Table, progress: Progress) -> None:
 
 
 def save_work_alone(path: PathLike, project: Project, progress: Progress) -> None:
-    write_archive(path, *_work_parts(project), progress, private=True)
+    write_archive(path, *_work_parts(project, _plan_json_ahead), progress, private=True)
 
 
 def load_halves(work_path: PathLike, table_path: PathLike | None, progress: Progress) -> Project:
@@ -74,15 +75,29 @@ def load_halves(work_path: PathLike, table_path: PathLike | None, progress: Prog
         return _read_work(archive, table)
 
 
-def _work_parts(project: Project) -> tuple[dict[str, Any], dict[str, bytes | NDArray[Any]]]:
+def _plan_json(plan: Tree, steps: int) -> bytes:
+    return plan.at(steps).to_json().encode()
+
+
+_recent_json = lru_cache(maxsize=3)(_plan_json)
+
+
+def _plan_json_ahead(plan: Tree, steps: int) -> bytes:
+    """At least `steps` of the plan, and up to twice as many, so that a step or an undo finds them encoded."""
+    return _recent_json(plan, min(1 << steps.bit_length(), plan.steps))
+
+
+def _work_parts(
+    project: Project, encoded: Callable[[Tree, int], bytes]
+) -> tuple[dict[str, Any], dict[str, bytes | NDArray[Any]]]:
     document = project.document
     contents = {"name": project.name, "step": document.step, "colours": sorted(project.colours.items())}
     if document.dataset is None:
-        return contents | {"tree_alone": True}, {_TREE: document.plan.to_json().encode()}
+        return contents | {"tree_alone": True}, {_TREE: encoded(document.plan, document.plan.steps)}
     # The search finds the later steps again.
-    plan = document.plan.at(max(document.step, last_hand_step(document.plan)))
+    plan = encoded(document.plan, max(document.step, last_hand_step(document.plan)))
     # The seed alone would not do: another release of numpy may draw other rows from it.
-    return contents, {_TREE: plan.to_json().encode(), _HELD_OUT: document.dataset.held_out}
+    return contents, {_TREE: plan, _HELD_OUT: document.dataset.held_out}
 
 
 def _array_name(position: int, kind: Kind) -> str:

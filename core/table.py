@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -152,4 +153,6 @@ class Table:
         for column in self.columns:
             if column.name == name:
                 return column
-        raise SplitlensError(f"{self.name} has no column named {name!r}.")
+        names = {column.name.casefold(): column.name for column in self.columns}
+        hint = "".join(f" Did you mean {names[near]!r}?" for near in get_close_matches(name.casefold(), names, 1))
+        raise SplitlensError(f"{self.name} has no column named {name!r}.{hint}")

@@ -23,7 +23,7 @@ def trace_row(store: Store, find: Callable[[], int | None]) -> None:
     def route(_: Progress) -> tuple[int | None, int | None]:
         if (row := find()) is None:
             return None, None
-        values = [column[row : row + 1] for column in document.data.values]
+        values = [column[row : row + 1] for column in document.scored.values]
         return int(find_leaves(document.tree.nodes, document.tree.routes, values, 1)[0]), row
 
     def light(found: tuple[int | None, int | None]) -> None:

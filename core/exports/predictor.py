@@ -27,6 +27,8 @@ def _keys(text: str) -> Any:
     keys: set[Any] = {re.sub(r"(?<=[^\W\d_])\.$", "", re.sub(r" ?([-/,]) ?", r"\1", key))}
     if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", text) and abs(float(text)) < 2**53:
         keys.add(float(text))
+    elif text.lower() in ("true", "false"):
+        keys.add(float(text.lower() == "true"))
     return keys
 
 

@@ -13,7 +13,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from splitlens.core.exports.decisions import named_labels
-from splitlens.core.exports.sql_literals import double, listed, quoted
+from splitlens.core.exports.sql_literals import bound, listed, quoted
 from splitlens.core.formatting import EPOCH, number_text
 from splitlens.core.problem import Feature
 from splitlens.core.table import Kind
@@ -61,7 +61,7 @@ class _Numbers:
         return f"CASE WHEN {self.blank} THEN {blanks_too} {self._compare('>' if branch else '<=', rule.threshold)} END"
 
     def _compare(self, sign: str, threshold: float) -> str:
-        return f"ELSE {self._number} {sign} {double(threshold)}"
+        return f"ELSE {self._number} {sign} {bound(threshold)}"
 
 
 class _Dates(_Numbers):
@@ -105,7 +105,7 @@ class _Labels:
         if not self._exact:
             text = f"RTRIM(LOWER({text}), '.')"
             text = f"REPLACE(REPLACE({text}, '  ', ' '), '  ', ' ')" if self._spaced else text
-        self._text = f"COALESCE({text}, '')"
+        self._text = text
 
         keys = {label.lower() for label in labels}
         booleans = next((pair for pair in _BOOLEANS if keys <= pair.keys()), {})
@@ -143,10 +143,14 @@ class _Labels:
 
     def condition(self, rule: Rule, branch: int) -> str:
         if rule.kind is SplitKind.MISSING:
-            return f"{self._text} {'IN' if branch else 'NOT IN'} {listed(self._forms[None])}"
-        labels, others = named_labels(rule, branch)
+            return self._among([None], others=not branch)
+        return self._among(*named_labels(rule, branch))
+
+    def _among(self, labels: list[str | None], others: bool) -> str:
         forms = [form for label in labels for form in self._forms[label]]
-        return f"{self._text} {'NOT IN' if others else 'IN'} {listed(forms)}" if forms else str(others).upper()
+        # A NULL fails either test, which is right unless this is the branch for blanks.
+        text = f"COALESCE({self._text}, '')" if (None in labels) != others else self._text
+        return f"{text} {'NOT IN' if others else 'IN'} {listed(forms)}" if forms else str(others).upper()
 
 
 def sql_column(feature: Feature) -> _Numbers | _Labels:

@@ -9,6 +9,7 @@ from splitlens.core.formatting import number_text
 
 # A power of two, so that multiplying or dividing by it is exact.
 _SCALE = 2**62
+_SHORT = 15
 
 
 def quoted(text: str, mark: str = "'") -> str:
@@ -29,6 +30,12 @@ def literal(value: str | float | bool) -> str:
     if isinstance(value, str):
         return quoted(value)
     return str(value).upper() if isinstance(value, int) else double(value)
+
+
+def bound(value: float) -> str:
+    """For comparing with a double. A short decimal needs no exponent, as it converts to the nearest double."""
+    text = double(value)
+    return text.removesuffix("e0") if len(text) <= _SHORT else text
 
 
 def double(value: float) -> str:

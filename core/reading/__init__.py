@@ -4,7 +4,7 @@ Each format's reader gives a `Grid` of cells, `columns` decides what the cells m
 each column is for.
 """
 
-from splitlens.core.reading.conforming import conform, source_cells
+from splitlens.core.reading.conforming import conform, conform_with_cells
 from splitlens.core.reading.editing import (
     add_column,
     add_row,
@@ -31,6 +31,7 @@ __all__ = [
     "add_row",
     "blank_table",
     "conform",
+    "conform_with_cells",
     "open_table",
     "read_table",
     "remove_column",
@@ -40,7 +41,6 @@ __all__ = [
     "retype",
     "set_cell",
     "set_cells",
-    "source_cells",
     "summarize",
     "table_from_frame",
     "table_from_record",

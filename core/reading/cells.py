@@ -1,7 +1,7 @@
 """A column's cells before they are given a meaning."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import cached_property
@@ -33,6 +33,8 @@ class Cells:
     codes: Codes
     #: For each row, the number that the source held or that was read in bulk, or NaN.
     numbers: Floats | None = None
+    #: For each row, its text, where numbers were read in bulk and the request was to keep their spelling.
+    spelt: Texts | None = None
 
     @classmethod
     def of_numbers(cls, numbers: Floats) -> "Cells":
@@ -100,9 +102,18 @@ class Cells:
 
     def take(self, rows: Mask | slice) -> "Cells":
         if not len(self.texts) and self.numbers is not None:
-            return Cells.of_numbers(self.numbers[rows])
-        kept = Cells(self.texts, self.codes[rows], None if self.numbers is None else self.numbers[rows])
-        return kept.without(kept.counts == 0)
+            kept = Cells.of_numbers(self.numbers[rows])
+        else:
+            kept = Cells(self.texts, self.codes[rows], None if self.numbers is None else self.numbers[rows])
+            kept = kept.without(kept.counts == 0)
+        return kept if self.spelt is None else replace(kept, spelt=self.spelt.take(np.arange(len(self))[rows]))
+
+    def row_texts(self) -> Texts:
+        """Each row's cell as the source spelt it, less any padding."""
+        if self.spelt is not None:
+            return pc.utf8_trim(self.spelt, _PADDING)
+        cells = self.all_text()
+        return cells.texts.take(pa.array(cells.codes, mask=cells.codes < 0))
 
     def all_text(self) -> "Cells":
         """With the numbers written out."""
@@ -142,6 +153,7 @@ class Collector:
     def __init__(self) -> None:
         self.rows = 0
         self._texts: list[Texts] = []
+        self._spelt: list[Texts] = []
         self._text_count = 0
         self._codes: Codes | None = None
         self._numbers: Floats | None = None
@@ -155,6 +167,8 @@ class Collector:
         if batch.numbers is not None or self._numbers is not None:
             numbers = np.full(len(batch), np.nan) if batch.numbers is None else batch.numbers
             self._numbers = self._extended(self._numbers, numbers, np.nan, expected_rows)
+        if batch.spelt is not None:
+            self._spelt.append(batch.spelt.cast(pa.large_string()))
         self.rows += len(batch)
 
     def _extended(self, held: Any, more: NDArray[Any], blank: float, expected_rows: int) -> Any:
@@ -168,8 +182,9 @@ class Collector:
 
     def finish(self) -> Cells:
         numbers = None if self._numbers is None else self._numbers[: self.rows]
+        spelt = pa.chunked_array(self._spelt) if self._spelt else None
         if self._codes is None:
-            return Cells(_NO_TEXTS, np.broadcast_to(np.int32(-1), self.rows), numbers)
+            return Cells(_NO_TEXTS, np.broadcast_to(np.int32(-1), self.rows), numbers, spelt)
         cells = Cells(pa.concat_arrays(self._texts), self._codes[: self.rows], numbers)
         self._texts, self._codes = [], None
-        return cells.trimmed()
+        return replace(cells.trimmed(), spelt=spelt)

@@ -10,7 +10,7 @@ from splitlens.core.formatting import count_text, date_text, number_text
 from splitlens.core.reading import labels, markers
 from splitlens.core.reading.arrays import Floats, Mask, among, as_strings, as_texts, matches, spread
 from splitlens.core.reading.cells import EXACT_LIMIT, Cells
-from splitlens.core.reading.dates import CLOCK_TIME, dates_from_numbers, read_dates
+from splitlens.core.reading.dates import CLOCK_TIME, DOUBTFUL_YEAR, dates_from_numbers, read_dates
 from splitlens.core.reading.numerals import read_numbers
 from splitlens.core.table import MAX_CLASSES, Column, Kind, Notation
 
@@ -174,6 +174,12 @@ def _as_dates(name: str, cells: Cells, rules: Rules, notices: list[str]) -> Colu
         notices.append(
             f"{name}: the order of day and month is ambiguous; {read.ambiguous!r} is read {order}, as {taken}. "
             "If that is wrong, set the date order."
+        )
+    doubtful = matches(cells.texts, DOUBTFUL_YEAR) & ~matches(cells.texts, r".*\d{4}.*") & ~np.isnan(per_text)
+    for position in np.flatnonzero(doubtful)[:1]:
+        notices.append(
+            f"{name}: {cells.texts[position].as_py()!r} is read as {date_text(per_text[position])}. "
+            "If that is wrong, save the years with four digits."
         )
     notation = Notation(day_first=read.day_first, missing=blanked)
     return Column(name, Kind.DATE, values, notation=notation, ambiguous=ambiguous)

@@ -64,24 +64,32 @@ def conform(
         columns = tuple(_conformed(grid, found, options).values())
         notices = tuple(notice for column in columns for notice in column.notices)
         return Table("table", columns, columns[-1].name if columns else "", notices)
-    path = Path(source)
+    return _file_table(Path(source), _file_grid(Path(source), request), features, request)
+
+
+def conform_with_cells(
+    path: Path, features: Sequence[Trained], options: ReadOptions = GUESS, progress: Progress | None = None
+) -> tuple[Table, Any]:
+    """What `conform` gives for a file, and the same rows as an Arrow table of the cells' own texts."""
+    request = replace(_request(features, options, progress), keep_spelling=True)
+    grid = _file_grid(path, request)
+    texts = {
+        name: (source if isinstance(source, Cells) else Cells.of_column(source.as_categories())).row_texts()
+        for name, source in grid.columns.items()
+    }
+    return _file_table(path, grid, features, request), pa.table(texts)
+
+
+def _file_grid(path: Path, request: Request) -> Grid:
     with reading_errors(path.name):
-        grid = file_grid(path, request)
-    settled = _conformed(grid, _found(list(grid.columns), features, path.name), options)
+        return file_grid(path, request)
+
+
+def _file_table(path: Path, grid: Grid, features: Sequence[Trained], request: Request) -> Table:
+    settled = _conformed(grid, _found(list(grid.columns), features, path.name), request.options)
     grid.target = None
     with reading_errors(path.name):
         return grid_table(grid, table_name(path), request, settled)
-
-
-def source_cells(path: PathLike, features: Sequence[Trained], options: ReadOptions = GUESS) -> Any:
-    """The rows that `conform` gives for a file, as an Arrow table of the cells' own texts, null if empty."""
-    with reading_errors(Path(path).name):
-        grid = file_grid(Path(path), replace(_request(features, options, None), as_text=None))
-    texts = {}
-    for name, source in grid.columns.items():
-        cells = source.all_text() if isinstance(source, Cells) else Cells.of_column(source.as_categories())
-        texts[name] = cells.texts.take(pa.array(cells.codes, mask=cells.codes < 0))
-    return pa.table(texts)
 
 
 def _request(features: Sequence[Trained], options: ReadOptions, progress: Progress | None) -> Request:
@@ -124,6 +132,8 @@ def conformed_column(source: Column | Cells, feature: Trained, rules: Rules) -> 
             return source if source.name == feature.name else replace(source, name=feature.name)
         if source.kind is Kind.DATE and feature.kind is Kind.NUMERIC and not source.blank.all():
             raise SplitlensError(f"The column {feature.name!r} should hold numbers, but has dates.")
+        if source.label_type == "boolean" and feature.kind is Kind.NUMERIC:
+            source = replace(source, categories=tuple(str(int(label == "True")) for label in source.categories))
         if source.kind.has_categories and feature.kind.has_categories:
             rules = replace(rules, usual_markers=False)
         source = Cells.of_column(source.as_categories() if feature.kind.has_categories else source)

@@ -18,35 +18,54 @@ from splitlens.core.reading.arrays import (
     parts,
     plain_forms,
     positions_in,
+    substitute,
 )
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_NAME = (
-    "(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+# As spreadsheets write them in English, German, French, Spanish, Italian, Portuguese and Dutch, less accents.
+_MONTH_NAMES = (
+    "jan january januar janv janvier ene gen",
+    "feb february februar fevr fevrier fev",
+    "mar march marz mrz mars mrt",
+    "apr april avr avril abr",
+    "may mai mag mei",
+    "jun june juni juin giu",
+    "jul july juli juil juillet lug",
+    "aug august aout ago",
+    "sep sept september septembre set",
+    "oct october okt oktober octobre ott out",
+    "nov november novembre",
+    "dec december dez dezember decembre dic",
 )
+_MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+_NAME = rf"(?P<month>{'|'.join(_MONTHS)})\.?"
+# Hours ahead of UTC. Names that several zones share, such as IST, are left out.
+_ZONES = {"": 0, "z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "edt": -4, "est": -5, "cdt": -5, "cst": -6}
+_ZONES |= {"mdt": -6, "mst": -7, "pdt": -7, "pst": -8}
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
 _TIME = (
-    r"(?:(?:t|,? +)(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
-    r" ?(?:z|utc|gmt)?(?:(?P<zone>[-+]\d\d):?(?P<zone_minute>\d\d)?)?)?"
+    r"(?:(?:[t:]|,? +)(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
+    rf" ?(?P<zone_name>{'|'.join(_ZONES)})(?:(?P<zone>[-+]\d\d?):?(?P<zone_minute>\d\d)?)?)?"
 )
 _FIXED_ORDER = (
-    r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
+    r"(?P<year>\d{4})[-/.年] ?(?P<month>\d\d?)[-/.月] ?(?P<day>\d\d?)[.日]?",
     rf"{_WEEKDAY}{_DAY}[-/ ]?{_NAME}[-/, ]*{_YEAR}",
     rf"{_WEEKDAY}{_NAME}[-/ ]{_DAY}[-/, ]+{_YEAR}",
     r"(?P<year>(?:19|20)\d\d)-(?P<month>\d\d)",
     rf"{_NAME}[- ](?P<year>\d{{4}})",
+    rf"{_NAME}-(?P<year>\d\d)",
 )
-_EITHER_ORDER = rf"(?P<day>\d\d?)[-/.](?P<month>\d\d?)[-/.]{_YEAR}"
+_EITHER_ORDER = rf"(?P<day>\d\d?)(?:[-/]|\. ?)(?P<month>\d\d?)(?:[-/]|\. ?){_YEAR}"
 _VERSION = r"\d\.\d\d?\.\d\d|\d\d\.\d\.\d\d"
-# Two-digit years from here on are in the 1900s, as in POSIX.
-_CENTURY_PIVOT = 69
+# Two-digit years from here on are in the 1900s: tables hold far more births than plans for the 2040s.
+_CENTURY_PIVOT = 40
+#: Dates whose two-digit year another program may put in the other century, or take for a day.
+DOUBTFUL_YEAR = r"[^:]*[-/. \pL][3-6]\d(?:[ :].*)?|\pL+\.?-\d\d"
 # 1970-01-01 as a spreadsheet's day number.
 _SERIAL_EPOCH = 25_569
 
-CLOCK_TIME = r"[0-2]?\d:[0-5]\d(?::[0-5]\d)?|[0-2]\d\.[0-5]\d\.[0-5]\d"
+CLOCK_TIME = r"\d\d?:[0-5]\d(?::[0-5]\d)?|[0-2]\d\.[0-5]\d\.[0-5]\d"
 
 
 @dataclass(frozen=True)
@@ -62,8 +81,8 @@ class Dates:
 def read_dates(texts: Texts, day_first: bool | None = None, likely: bool | None = None) -> Dates:
     """Use the `day_first` order if given, else the one in which most texts are dates, else `likely`."""
     values = np.full(len(texts), np.nan)
-    lowered = pc.utf8_lower(plain_forms(texts))
-    pending = matches(lowered, r".*\d.*[-/. a-z].*\d.*|[a-z].*\d{4}") & ~matches(lowered, _VERSION)
+    lowered = substitute(pc.utf8_lower(plain_forms(texts)), r"\pM", "")
+    pending = matches(lowered, r".*\d.*[-/. a-z年].*\d.*|[a-z].*[-\d]\d\d") & ~matches(lowered, _VERSION)
     for pattern in _FIXED_ORDER:
         if pending.any():
             rows, part = _taken(lowered, pending, pattern)
@@ -102,14 +121,17 @@ def _seconds(part: dict[str, Texts]) -> Floats:
     try:
         month = number("month")
     except pa.ArrowInvalid:
-        abbreviations = pc.utf8_slice_codeunits(part["month"], 0, 3)
-        month = (positions_in(abbreviations, as_texts(_MONTHS)) + 1).astype(np.float64)
+        month = _looked_up(part["month"], _MONTHS)
     hour, minute, second = number("hour"), number("minute"), number("second")
     valid = (hour <= 24) & (minute < 60) & (second < 61)
     hour = np.where(matches(part["half"], ""), hour, hour % 12 + 12 * matches(part["half"], "pm"))
-    zone = number("zone") * 60 + np.copysign(number("zone_minute"), number("zone"))
+    zone = (number("zone") + _looked_up(part["zone_name"], _ZONES)) * 60 + np.copysign(number("zone_minute"), number("zone"))
     midnight = _midnight(year, month, number("day") if "day" in part else np.ones(len(year)))
     return np.where(valid, midnight + hour * 3600 + (minute - zone) * 60 + second, np.nan)
+
+
+def _looked_up(names: Texts, numbers: dict[str, int]) -> Floats:
+    return np.array(list(numbers.values()), np.float64)[positions_in(names, as_texts(list(numbers)))]
 
 
 def _midnight(year: Floats, month: Floats, day: Floats) -> Floats:

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 
 import numpy as np
@@ -17,8 +17,8 @@ import pyarrow.csv
 
 from splitlens.core.errors import SplitlensError
 from splitlens.core.formatting import count_text
-from splitlens.core.reading.arrays import Texts, as_texts, matches
-from splitlens.core.reading.cells import Cells, Collector
+from splitlens.core.reading.arrays import Texts, as_numpy, as_texts, matches
+from splitlens.core.reading.cells import EXACT_LIMIT, Cells, Collector
 from splitlens.core.reading.columns import shortened
 from splitlens.core.reading.dialect import Dialect, OpenQuote, find_dialect
 from splitlens.core.reading.grid import Grid, Request, shown_notation, unique_names
@@ -55,7 +55,7 @@ def read_delimited(source: Source, request: Request) -> Grid:
     if request.expected and lines[top:] and lines[top].strip() in request.expected:
         separator = separator or "\t"
     dialect = find_dialect(lines[top:], separator)
-    layout = find_layout(dialect.sample(lines[top:], top), request)
+    layout = find_layout(dialect.sample(lines[top:], top), request, dialect.separator)
     body = head.split(b"\n", layout.data_line)[-1]
     large = source.fraction() < 1 or len(head) > 20 * _SMALL_BLOCK
     parser = _Parser(dialect, layout, request, large)
@@ -164,8 +164,11 @@ class _Parser:
         self.needed = max(filled, default=0) + 1
         self.decimal = ""
         self.in_bulk: dict[int, str] = {}
-        if large and request.as_text is not None:
+        self.keep_spelling = request.keep_spelling
+        if large:
             self._choose_bulk([as_texts(cells) for cells in sample], request)
+        #: The columns that Arrow converts as it parses, until a block has more in them than plain numbers.
+        self.as_floats = [] if self.keep_spelling else [each for each, mark in self.in_bulk.items() if mark == "."]
 
     def _choose_bulk(self, sample: list[Texts], request: Request) -> None:
         """Columns of many different plain numbers skip the listing of their texts."""
@@ -173,7 +176,7 @@ class _Parser:
         self.decimal = options.decimal or shown_notation(sample).decimal
         mark = self.decimal or "."
         pattern = PLAIN[mark] if self.decimal or self.dialect.separator == "," else r"-?\d+"
-        as_text = {*(request.as_text or ()), *options.named_columns}
+        as_text = {*request.as_text, *options.named_columns}
         names, _ = unique_names(self.layout.names)
         for position, texts in enumerate(sample):
             varied = len(texts.unique()) > max(8, len(texts) / 4) and names[position] not in as_text
@@ -181,16 +184,22 @@ class _Parser:
                 self.in_bulk[position] = mark
 
     def parse(self, block: bytes, line: int) -> _Batch:
-        columns = self._by_arrow(block)
+        columns = self._by_arrow(block, as_floats := self.as_floats)
+        if columns is None and as_floats:
+            self.as_floats = []
+            columns = self._by_arrow(block, [])
         batch = _Batch([])
         if columns is None:
             columns = self._by_python(block, line, batch)
         for position, texts in enumerate(columns):
-            mark = self.in_bulk.get(position)
-            batch.columns.append(numbers_in_bulk(texts, mark) if mark else Cells.of_texts(texts))
+            if mark := self.in_bulk.get(position):
+                cells = replace(numbers_in_bulk(texts, mark), spelt=texts if self.keep_spelling else None)
+            else:
+                cells = Cells.of_texts(texts)
+            batch.columns.append(cells)
         return batch
 
-    def _by_arrow(self, block: bytes) -> list[Texts] | None:
+    def _by_arrow(self, block: bytes, as_floats: list[int]) -> list[Texts] | None:
         dialect = self.dialect
         quote, separator = dialect.quote.encode(), dialect.separator.encode()
         if len(block) < _SMALL_BLOCK or self.usual < self.needed or self.width == 1:
@@ -215,7 +224,7 @@ class _Parser:
                 ),
                 pyarrow.csv.ConvertOptions(
                     check_utf8=False,
-                    column_types=dict.fromkeys(names, pa.string()),
+                    column_types=dict.fromkeys(names, pa.string()) | {names[each]: pa.float64() for each in as_floats},
                     null_values=[""],
                     strings_can_be_null=True,
                 ),
@@ -224,6 +233,8 @@ class _Parser:
             return None
         columns = [column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table]
         if any(extra.null_count < len(extra) for extra in columns[self.width :]):
+            return None
+        if any((np.abs(as_numpy(columns[each])) >= EXACT_LIMIT).any() for each in as_floats):
             return None
         return (columns + [pa.nulls(len(table), pa.string())] * (self.width - self.usual))[: self.width]
 

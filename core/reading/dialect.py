@@ -82,6 +82,9 @@ def find_dialect(lines: list[str], separator: str | None) -> Dialect:
         return spaces if spaces and spaces_fit > 0.6 else _with_quote(text, ",")
     tied = [dialect for dialect in fits if fits[dialect] == max(fits.values())]
     best = tied[0] if len(tied) == 1 else _by_cell_types(text, tied)
+    # Tabs that line numbers up come in runs, which would otherwise be empty cells in a few rows.
+    if best.separator == "\t" and " " not in text and fits[best] < 1 == _fit(Dialect(" "), lines):
+        return Dialect(" ")
     aligned = best.separator == "\t" and len(re.findall(r"[^\s]  +[^\s]", text)) >= len(lines)
     decimal_commas = best.separator == "," and not re.search(r"\D,|,\D", text) and re.search(r"\d +-?\d+,", text)
     if spaces and ((aligned and spaces_fit >= fits[best]) or (decimal_commas and spaces_fit > fits[best])):

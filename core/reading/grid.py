@@ -29,8 +29,10 @@ class Request:
     max_rows: int | None = None
     #: For a table to score, the names of the columns that it should have.
     expected: tuple[str, ...] | None = None
-    #: Columns whose cells must keep their exact text, or None for all of them.
-    as_text: frozenset[str] | None = frozenset()
+    #: Columns whose cells must keep their exact text.
+    as_text: frozenset[str] = frozenset()
+    #: Whether `Cells.row_texts` will be asked for.
+    keep_spelling: bool = False
 
     def has_enough(self, rows: int) -> bool:
         return self.max_rows is not None and rows >= self.max_rows
@@ -47,6 +49,8 @@ class Grid:
     target: str | None = None
     #: The decimal mark, where the reader has seen evidence of it.
     decimal: str = ""
+    #: The order of day and month, where the source declares it.
+    day_first: bool | None = None
 
     @property
     def rows(self) -> int:
@@ -57,6 +61,8 @@ class Grid:
         """The rules that hold for every column. One column's notation is evidence of another's."""
         texts = [source.texts for source in self.columns.values() if isinstance(source, Cells)]
         shown = shown_notation(texts)
+        if self.day_first is not None:
+            shown = replace(shown, day_first=self.day_first)
         decimal = self.decimal or shown.decimal
         separator = self.reading.separator if self.reading else None
         continental = decimal == "," or separator == ";"

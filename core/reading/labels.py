@@ -128,9 +128,16 @@ def _number_keys(texts: Texts) -> Texts:
     return pa.array(numbers + 0.0, mask=~(np.abs(numbers) < EXACT_LIMIT)).cast(pa.large_string())
 
 
+def _as_bits(texts: Texts) -> Texts:
+    return substitute(substitute(texts, "(?i)^true$", "1"), "(?i)^false$", "0")
+
+
 def in_known_order(cells: Cells, known: Sequence[str]) -> tuple[Codes, tuple[str, ...]]:
     """The rows' codes and the categories: all of `known`, then any others in natural order."""
     found = match_labels(cells.texts, known)
+    if (found < 0).any() and len(known) <= _IDENTIFIERS:
+        # Databases and spreadsheets swap true and false for 1 and 0.
+        found = np.where(found < 0, match_labels(_as_bits(cells.texts), as_strings(_as_bits(as_texts(known)))), found)
     if (found >= 0).all():
         return spread(found, cells.codes, -1), tuple(known)
     codes, others = in_natural_order(cells.without(found >= 0))

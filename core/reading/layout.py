@@ -24,7 +24,9 @@ COMMENT_STARTS = ("#", "//", "```")
 
 _MOST_COLUMNS_ASKED = 100
 _UNIT_LETTERS = 5
-_RULE = re.compile(r"[-=:+ ]*[-=]{3}[-=:+ ]*")
+# A survey tool writes the question and its own code for it under each name.
+_MOST_SUBHEADINGS = 2
+_RULE = re.compile(r"[-=:+ ]*[-=][-=:+ ]*")
 
 
 class Row(NamedTuple):
@@ -60,7 +62,7 @@ def usual_width(rows: Sequence[Row]) -> int:
     return max(widths, key=lambda width: widths[width])
 
 
-def find_layout(sample: Sequence[Row], request: Request) -> Layout:
+def find_layout(sample: Sequence[Row], request: Request, separator: str = "") -> Layout:
     """`sample` holds trimmed cells, and ends with an empty row placed after its last line."""
     options = request.options
     rows = [row for row in sample if row.filled and row.line >= (options.skip or 0)]
@@ -90,7 +92,7 @@ def find_layout(sample: Sequence[Row], request: Request) -> Layout:
         return Layout([""] * usual_width(rows[start:]), False, first.line, first.line, rows[start:], notices)
 
     last = start
-    if start + 2 < len(rows) and judge.is_subheading(start + 1):
+    while last < start + _MOST_SUBHEADINGS and last + 2 < len(rows) and judge.is_subheading(last + 1):
         last += 1
         notices.append(f"Skipped line {rows[last].line + 1} under the header, as not data: {_quoted(rows[last])}.")
     body = rows[last + 1 :]
@@ -98,7 +100,7 @@ def find_layout(sample: Sequence[Row], request: Request) -> Layout:
     names[0] = names[0].removeprefix("# ") if len(names[0]) > 2 and not names[0].startswith("# of") else names[0]
     if names[0] == "#" and body and len(names) == usual_width(body) + 1:
         del names[0]
-    if _has_row_names(names, body):
+    if _has_row_names(names, body, separator):
         names.insert(0, "")
         notices.append("The header is one name short, so the first column is taken for row names.")
     data_line = next(row.line for row in sample if row.line > rows[last].line)
@@ -119,14 +121,15 @@ def _expected_header(rows: list[Row], expected: Sequence[str], start: int) -> tu
     return start, False if headless else None
 
 
-def _has_row_names(names: list[str], body: list[Row]) -> bool:
+def _has_row_names(names: list[str], body: list[Row], separator: str) -> bool:
     """R writes no name above the rows' names. Unquoted decimal commas must not pass for that."""
     if len(body) < 3 or any(len(row.cells) != len(names) + 1 for row in body):
         return False
     firsts = [row.cells[0] for row in body]
     counted = firsts == [str(number + 1) for number in range(len(body))]
-    named = len(set(firsts)) == len(firsts) and not is_number(as_texts(firsts)).any()
-    return (counted or named) and any(row.cells[-1] for row in body)
+    numbered = counted or (separator != "," and all(map(str.isdecimal, firsts)))
+    named = not is_number(as_texts(firsts)).any()
+    return (numbered or named) and len(set(firsts)) == len(firsts) and any(row.cells[-1] for row in body)
 
 
 class _Judge:
@@ -233,10 +236,15 @@ class _Judge:
         return counting and (len(numbers) >= 6 or (fractions_below and numbers[0] == 0))
 
     def is_subheading(self, position: int) -> bool:
-        """Whether the row under the header is a ruled line, or gives units."""
-        if all(map(_RULE.fullmatch, self.rows[position].filled)):
+        """Whether the row under the header is a ruled line, or gives units or a survey's questions."""
+        row = self.rows[position]
+        # A full row of single dashes may be labels, as in a table of + and -.
+        if all(map(_RULE.fullmatch, row.filled)) and any(len(cell) != 1 for cell in row.cells):
             return True
-        words, _ = self._above_values(position)
+        words, values = self._above_values(position)
+        # Answers are headed by the choices that recur beneath them, but the respondent's number by nothing.
+        if words and not values and not row.cells[0] and all(below.cells[0] for below in self.rows[position + 1 :]):
+            return True
         bracketed = any(word[0] in "([" for word in words)
-        alone = any(len(word) <= _UNIT_LETTERS for word in words) and 2 * len(self.rows[position].filled) <= self.used
+        alone = any(len(word) <= _UNIT_LETTERS for word in words) and 2 * len(row.filled) <= self.used
         return (len(words) >= 2 or bracketed or alone) and not self._is_data(position)

@@ -8,7 +8,8 @@ from splitlens.core.reading.cells import Cells
 
 _SPREADSHEET_ERRORS = (
     *("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!", "#error!"),
-    *("#nv", "#wert!", "#valeur!", "#n/d", "err:502"),
+    *("#nv", "#wert!", "#bezug!", "#zahl!", "#valeur!", "#nom?", "#nombre!", "#n/d", "#valor!", "#valore!"),
+    *("#¡div/0!", "#¡valor!", "#¡ref!", "#¡num!", "#¿nombre?", "#n/b", "#deel/0!", "#waarde!", "err:502"),
 )
 ANYWHERE = ("?", "n/a", "nan", "-nan", "null", "(null)", "<na>", "\\n", *_SPREADSHEET_ERRORS)
 # Na is sodium, and Nat is a name.

@@ -30,7 +30,7 @@ _GROUPED = {
 }
 _INFINITY = r"(?i)[-+]?inf(?:inity)?"
 _CURRENCY = r"[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|INR|JPY|CAD|AUD|Rs\.?"
-_UNIT = rf" ?(?:%|{_CURRENCY}|°[CF]?|[kmc]m|[km]g|ml|lbs?|ms)| [A-Za-zμ°][A-Za-z/]{{0,11}}[23]?"
+_UNIT = rf" ?(?:%|{_CURRENCY}|°[CF]?|[kmc]m|[km]g|ml|lbs?|ms)| [\pL°][\pL\pM/]{{0,11}}[23]?"
 _DECORATED = (
     rf"(?P<open>[-+(]?) ?(?P<before>(?:{_CURRENCY})?) ?(?P<sign>[-(]?)"
     rf"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?{_EXPONENT})(?P<after>(?:{_UNIT})?)(?P<close>[-)]?)"
@@ -74,7 +74,7 @@ def _undecorated(texts: Texts) -> tuple[Mask, Texts, Floats, str]:
     if matches(texts, rf"[-+]?[\d.,]+{_EXPONENT}").all():
         unsigned = pc.utf8_ltrim(texts, "+-")
         return np.ones(len(texts), bool), unsigned, np.where(as_numpy(pc.starts_with(texts, "-")), -1.0, 1.0), ""
-    found, part = parts(substitute(substitute(plain_forms(texts), "[−–]", "-"), "’", "'"), _DECORATED)
+    found, part = _number_parts(texts)
     marks = _joined(part["open"], part["sign"], part["close"])
     valid = among(marks, ("", "+", "-", "()"))
     units = pc.utf8_trim_whitespace(_joined(part["before"], part["after"]))
@@ -93,13 +93,19 @@ def _undecorated(texts: Texts) -> tuple[Mask, Texts, Floats, str]:
     return found, part["digits"].filter(valid), np.where(among(marks, ("-", "()")), -1.0, 1.0)[valid], word
 
 
+def _number_parts(texts: Texts) -> tuple[Mask, dict[str, Texts]]:
+    texts = substitute(substitute(plain_forms(texts), "[−–]", "-"), "’", "'")
+    # A spreadsheet's accounting format shows zero as a dash beside the currency sign.
+    return parts(substitute(texts, r"^(?:\p{Sc} *-|- *\p{Sc})$", "0"), _DECORATED)
+
+
 def _joined(*pieces: Texts) -> Texts:
     return pc.binary_join_element_wise(*pieces, pa.scalar("", pieces[0].type))
 
 
 def is_number(texts: Texts) -> Mask:
     """Which texts are numbers in some notation, each taken by itself and with no word for a unit."""
-    found, part = parts(substitute(plain_forms(texts), "[−–]", "-"), _DECORATED)
+    found, part = _number_parts(texts)
     fits = matches(part["digits"], f"{_GROUPED['.']}|{_GROUPED[',']}")
     found[found] = fits & matches(part["after"], rf" ?(?:%|{_CURRENCY})?")
     return found | matches(texts, _INFINITY)
@@ -107,6 +113,8 @@ def is_number(texts: Texts) -> Mask:
 
 def numbers_in_bulk(texts: Texts, decimal: str) -> Cells:
     """The plain numbers among many distinct texts, without listing those; any other cell stays a text."""
+    if texts.type == pa.float64():
+        return Cells.of_numbers(as_numpy(texts))
     if decimal == ".":
         try:
             numbers = floats(texts)

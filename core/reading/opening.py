@@ -18,7 +18,7 @@ from splitlens.core.reading.cells import Cells
 from splitlens.core.reading.columns import Rules, read_column
 from splitlens.core.reading.formats import file_grid, reading_errors, source_grid, table_name
 from splitlens.core.reading.frames import as_remembered, remembered, series_column, table_to_frame
-from splitlens.core.reading.grid import Grid, Request, unique_names
+from splitlens.core.reading.grid import Grid, Request, unique_names, unnamed
 from splitlens.core.reading.limits import check_shape
 from splitlens.core.reading.options import ReadOptions
 from splitlens.core.reading.source import Source
@@ -134,6 +134,8 @@ def grid_table(grid: Grid, name: str, request: Request, settled: Mapping[str, Co
         elif label in changed:
             source = reinterpreted(source, grid.rules(label, shared, options))
         reason = grid.left_out[label] if label in grid.left_out else roles.reason_to_leave_out(source)
+        if label == unnamed(0) and grid.reading and grid.reading.header and not reason and roles.is_index(source):
+            reason = "a row label"
         # The cells are let go as soon as they are read, to keep the peak of memory low.
         grid.columns[label] = column = replace(source, left_out=reason) if reason != source.left_out else source
         return column

@@ -26,7 +26,14 @@ _COUNTER_NAME = re.compile(
     r"(row|s|sl|sr|case|record|obs|observation|instance|example|sample|item|subject|patient|customer"
     r"|person|student)? ?(no|nr|num|number)?|index|idx|unnamed 0|column 1"
 )
+_NUMBERED_THING = re.compile(
+    r"(account|acct|card|case|client|customer|employee|invoice|loan|member|order|patient|phone|policy|student|ticket)"
+    r" (no|nr|num|number)|unnamed 0( \d+)?"
+)
 _MANY_CATEGORIES = 30
+# With fewer rows, a real feature may well have no value twice.
+_INDEX_ROWS = 20
+_FEW_CLASSES = 10
 _GLANCE = 2_000
 
 
@@ -44,9 +51,18 @@ def reason_to_leave_out(column: Column) -> str:
         return ""
     words = _words(column.name)
     named_id = bool(words) and bool(_ID_WORDS & {words[0], words[-1]} or _JOINED_ID.fullmatch(words[-1]))
+    if _NUMBERED_THING.fullmatch(" ".join(words)) and is_index(column):
+        return "an identifier"
     if column.kind is Kind.NUMERIC:
         return _numeric_reason(column, words, named_id)
     return _label_reason(column, words, named_id)
+
+
+def is_index(column: Column) -> bool:
+    """Whether each row has a label or a whole number of its own, as in the index that R and pandas write."""
+    values = column.values[:_GLANCE]
+    whole = column.kind is not Kind.DATE and bool(((values >= 0) & (values == np.floor(values))).all())
+    return whole and _INDEX_ROWS <= len(values) == len(np.unique(values))
 
 
 def _numeric_reason(column: Column, words: tuple[str, ...], named_id: bool) -> str:
@@ -104,8 +120,26 @@ def guess_target(columns: Sequence[Column]) -> str:
                 return names[name].name
         if any(last_name in weaker for weaker in _TARGET_NAMES):
             return last.name
+    if all(re.fullmatch(r"column \d+", name) for name in names):
+        return _leading_class(usable, last).name
     prefixed = (column for name, column in names.items() if name.startswith("target "))
     return next(prefixed, last).name
+
+
+def _leading_class(columns: Sequence[Column], last: Column) -> Column:
+    """A table with no header has its class last or first. It is first if `last` looks like one more feature."""
+    if len(columns) < 4:
+        return last
+    first, sizes = columns[0], [len(np.unique(each.values[:_GLANCE][~each.blank[:_GLANCE]])) for each in columns]
+    few = [each for each, size in zip(columns, sizes, strict=True) if 2 <= size <= _FEW_CLASSES]
+    if len(few) == 1 and few[0] in columns[:2] and sizes[-1] > _MANY_CATEGORIES:
+        return few[0]
+    if not (first.categories and last.categories and first in few):
+        return last
+    like_its_neighbours = columns[-3].categories == columns[-2].categories == last.categories != first.categories
+    # Where every cell is a code of one letter, spelling tells nothing, and two classes are likelier than many.
+    coded = all(len(label) == 1 for each in columns for label in each.categories)
+    return first if like_its_neighbours or (coded and sizes[0] == 2 and sizes[-1] > 5) else last
 
 
 def _can_be_predicted(column: Column) -> bool:

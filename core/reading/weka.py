@@ -14,7 +14,7 @@ from splitlens.core.reading.options import Reading
 from splitlens.core.reading.source import Source
 from splitlens.core.table import Kind
 
-_ATTRIBUTE = re.compile(r"""(?i)\s*@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(.*)""")
+_ATTRIBUTE = re.compile(r"""(?i)\s*@attribute\s+('(?:\\.|[^'])*'|"[^"]*"|[^\s{]+)\s*(.*)""")
 _BATCH_CELLS = 20_000
 
 
@@ -24,23 +24,24 @@ def is_arff(start: bytes) -> bool:
 
 
 def read_arff(source: Source, request: Request) -> Grid:
-    dates: set[int] = set()
+    #: The declared form of each date, by position.
+    dates: dict[int, str] = {}
+    given: list[str] = []
     line_number = 0
 
     def lines() -> Iterator[str]:
-        """liac-arff has no dates, cuts the fractions off integers, and wants a space after a keyword."""
+        """liac-arff has no dates or escapes in names, cuts integers' fractions off, and is strict about spaces."""
         nonlocal line_number
-        attributes = 0
         for block in source.blocks():
             for line in block.decode().split("\n")[:-1]:
                 line_number += 1
                 if found := _ATTRIBUTE.match(line):
                     kind = re.sub(r"(?i)^(integer|real|numeric)\b.*", "numeric", found[2].strip())
                     if kind.lower().startswith("date"):
-                        dates.add(attributes)
+                        dates[len(given)] = kind[len("date") :]
                         kind = "string"
-                    attributes += 1
-                    line = f"@attribute {found[1]} {kind}"
+                    given.append(re.sub(r"\\(.)", r"\1", found[1][1:-1]) if found[1][0] in "'\"" else found[1])
+                    line = f"@attribute a{len(given)} {kind}"
                 yield "@relation table" if line.lstrip().lower().startswith("@relation") else line
 
     try:
@@ -56,11 +57,13 @@ def read_arff(source: Source, request: Request) -> Grid:
     except arff.ArffException as error:
         raise SplitlensError(f"it is not valid ARFF: {_fault(error)} in line {line_number}.") from error
 
-    names, notices = unique_names([name for name, _ in content["attributes"]])
+    names, notices = unique_names(given)
     cells = (collector.finish() for collector in collectors)
     grid = Grid(dict(zip(names, cells, strict=True)), Reading("arff", encoding=source.encoding or "utf-8"), notices)
     for position, (name, (_, kind)) in enumerate(zip(names, content["attributes"], strict=True)):
         grid.kinds[name] = Kind.DATE if position in dates else Kind.NUMERIC if kind == "NUMERIC" else Kind.CATEGORICAL
+    orders = (re.match(r"\W*(d+\WM|M+\Wd)", form) for form in dates.values())
+    grid.day_first = next((order[1][0] == "d" for order in orders if order), None)
     return grid
 
 
@@ -69,6 +72,5 @@ def _fault(error: Exception) -> str:
         arff.BadDataFormat: "the wrong number of values",
         arff.BadNominalValue: "a value that its attribute does not declare",
         arff.BadNumericalValue: "a word in a numeric attribute",
-        arff.BadAttributeName: "a repeated attribute name",
         arff.BadAttributeType: "an unknown attribute type",
     }.get(type(error), "something out of place")

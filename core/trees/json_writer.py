@@ -1,7 +1,10 @@
 """A tree as JSON. `resources/tree.schema.json` describes the format."""
 
 import json
+from collections.abc import Iterator
 from typing import Any
+
+import numpy as np
 
 from splitlens.core.formatting import date_text
 from splitlens.core.table import Kind
@@ -11,20 +14,22 @@ from splitlens.core.trees.tree import Tree
 FORMAT = "splitlens-tree"
 VERSION = 1
 
+# Nodes turned into Python objects at a time, so that the window's thread gets its turn in between.
+_BATCH = 2_000
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 
 def tree_json(tree: Tree) -> str:
     """Strict JSON, with a line for each feature and each node."""
     lines = []
-    for key, value in tree_data(tree).items():
+    for key, value in _parts(tree).items():
         listed = key in ("features", "nodes")
         text = "[\n  " + ",\n  ".join(map(_encode, value)) + "\n ]" if listed else _encode(value)
         lines.append(f' "{key}": {text}')
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
-def tree_data(tree: Tree) -> dict[str, Any]:
+def _parts(tree: Tree) -> dict[str, Any]:
     problem = tree.problem
     data: dict[str, Any] = {
         "format": FORMAT,
@@ -41,7 +46,7 @@ def tree_data(tree: Tree) -> dict[str, Any]:
 
 
 def _features(tree: Tree) -> list[dict[str, Any]]:
-    used, features = set(tree.nodes["feature"].tolist()), []
+    used, features = set(np.unique(tree.nodes["feature"]).tolist()), []
     for position, feature in enumerate(tree.problem.features):
         entry: dict[str, Any] = {"name": feature.name, "kind": feature.kind.value}
         if feature.kind is Kind.ORDERED:
@@ -55,52 +60,57 @@ def _features(tree: Tree) -> list[dict[str, Any]]:
     return features
 
 
-def _nodes(tree: Tree) -> list[dict[str, Any]]:
-    problem, nodes = tree.problem, []
-    fields = {name: tree.nodes[name].tolist() for name in NODE.names or ()}
-    counts, impurity, gain = tree.counts.tolist(), (tree.impurity + 0.0).tolist(), tree.gain.tolist()
-    stops = [stop.name.lower() for stop in Stop]
-    for node, prediction in enumerate(tree.prediction.tolist()):
-        entry: dict[str, Any] = {"id": node, "rows": fields["rows"][node]}
+def _records(tree: Tree) -> Iterator[dict[str, Any]]:
+    """Each node's fields, as plain Python values."""
+    arrays = {name: tree.nodes[name] for name in NODE.names or ()}
+    arrays |= {"counts": tree.counts, "impurity": tree.impurity + 0.0, "gain": tree.gain, "prediction": tree.prediction}
+    for start in range(0, len(tree), _BATCH):
+        for values in zip(*(array[start : start + _BATCH].tolist() for array in arrays.values()), strict=True):
+            yield dict(zip(arrays, values, strict=True))
+
+
+def _nodes(tree: Tree) -> Iterator[dict[str, Any]]:
+    problem, stops = tree.problem, [stop.name.lower() for stop in Stop]
+    for node, fields in enumerate(_records(tree)):
+        entry: dict[str, Any] = {"id": node, "rows": fields["rows"]}
         if not problem.regression:
-            entry["counts"] = counts[node]
-        first, width = fields["first_child"][node], fields["child_count"][node]
-        entry["impurity"] = impurity[node]
+            entry["counts"] = fields["counts"]
+        first, width, prediction = fields["first_child"], fields["child_count"], fields["prediction"]
+        entry["impurity"] = fields["impurity"]
         entry["prediction"] = prediction + 0.0 if problem.regression else problem.classes[prediction]
         entry["children"] = list(range(first, first + width))
-        entry["split"] = _split(tree, node, fields, gain[node]) if width else None
+        entry["split"] = _split(tree, node, fields) if width else None
         if not width:
-            entry["stop"] = stops[fields["stop"][node]]
+            entry["stop"] = stops[fields["stop"]]
         if note := tree.notes.get(node):
             entry |= {key: text for key, text in (("name", note.name), ("note", note.text)) if text}
-        nodes.append(entry)
-    return nodes
+        yield entry
 
 
-def _split(tree: Tree, node: int, fields: dict[str, list[Any]], gain: float) -> dict[str, Any]:
-    features, kind = tree.problem.features, SplitKind(fields["kind"][node])
-    feature = features[fields["feature"][node]]
+def _split(tree: Tree, node: int, fields: dict[str, Any]) -> dict[str, Any]:
+    features, kind = tree.problem.features, SplitKind(fields["kind"])
+    feature = features[fields["feature"]]
     split: dict[str, Any] = {"feature": feature.name, "kind": kind.name.lower()}
     if kind is SplitKind.THRESHOLD:
-        threshold = fields["threshold"][node]
+        threshold = fields["threshold"]
         split["threshold"] = int(threshold) if threshold.is_integer() and abs(threshold) < 1e15 else threshold
         if feature.kind is Kind.DATE:
             split["date"] = date_text(threshold)
     elif kind is SplitKind.CATEGORIES:
         split |= {
             "groups": [list(group) for group in tree.rule(node).groups],
-            "unseen": fields["unseen"][node],
+            "unseen": fields["unseen"],
         }
     split |= {
-        "missing": fields["missing"][node],
-        "gain": gain,
-        "step": fields["step"][node],
-        "manual": fields["manual"][node],
+        "missing": fields["missing"],
+        "gain": fields["gain"],
+        "step": fields["step"],
+        "manual": fields["manual"],
     }
-    if fields["blanks"][node]:
-        split["blanks"] = fields["blanks"][node]
-    if fields["rival"][node] >= 0:
-        split["tied_with"] = features[fields["rival"][node]].name
-    if fields["heuristic"][node]:
+    if fields["blanks"]:
+        split["blanks"] = fields["blanks"]
+    if fields["rival"] >= 0:
+        split["tied_with"] = features[fields["rival"]].name
+    if fields["heuristic"]:
         split["heuristic"] = True
     return split

@@ -1,13 +1,11 @@
 """Print the worked answer for every split, or a worksheet with the answers blank."""
 
-import os
-import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from splitlens.core.errors import SplitlensError
 from splitlens.gui.cli.growth_options import add_growth_options, grown_document
-from splitlens.gui.cli.output import deliver
+from splitlens.gui.cli.output import deliver, spare_inputs, start_drawing
 from splitlens.gui.key_files import KINDS, key_file
 
 
@@ -25,14 +23,11 @@ def run(options: Namespace) -> None:
 
     if options.splits is not None and options.splits < 1:
         raise SplitlensError(f"--splits must be 1 or more, not {options.splits}.")
+    spare_inputs(options.output, options.table)
     by_suffix = {suffix: kind for kind, (_, suffix) in KINDS.items()}
     kind = options.to or by_suffix.get(Path(options.output or "").suffix.lower(), "markdown")
     document = grown_document(options)
     blocks = answer_key(document, document.data.table.name, options.worksheet, options.splits or WORKED)
     if kind == "pdf":
-        from splitlens.gui.app import application
-
-        if sys.platform == "linux":  # elsewhere the offscreen platform has no fonts
-            os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-        application()
+        start_drawing()
     deliver(key_file(blocks, kind), options.output)

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from splitlens.gui.cli.growth_options import add_growth_options, grown_document
-from splitlens.gui.cli.output import deliver
+from splitlens.gui.cli.output import deliver, spare_inputs
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -13,5 +13,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    spare_inputs(options.output, options.table)
     tree = grown_document(options).tree
     deliver(f"{tree}\n" if options.output is None else tree.to_json(), options.output)

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from splitlens.gui.cli.output import deliver, print_notices
+from splitlens.gui.cli.output import deliver, print_notices, shown_progress, spare_inputs
 from splitlens.gui.cli.table_options import add_table_options, read_options
 
 
@@ -18,11 +18,14 @@ def run(options: Namespace) -> None:
     from splitlens.core.opening import open_saved
     from splitlens.core.predictions import predict_file
 
+    spare_inputs(options.output, options.tree, options.table)
     tree = open_saved(Path(options.tree)).document.tree
-    predictions = predict_file(tree, options.table, read_options(options))
+    with shown_progress("Scoring") as progress:
+        predictions = predict_file(tree, options.table, read_options(options), progress)
     print_notices(predictions.notices)
     if options.output != "-":
-        predictions.save(options.output)
+        with shown_progress("Writing") as progress:
+            predictions.save(options.output, progress)
         return
     for block in predictions.csv():
         deliver(block, None)

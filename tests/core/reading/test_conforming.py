@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from splitlens.core import SplitlensError
-from splitlens.core.reading import conform, source_cells, table_from_text
+from splitlens.core.reading import conform, conform_with_cells, table_from_text
 
 TRAINING = table_from_text(
     "code;flag;land;day;size\n007;TRUE;NA;13/01/2024;1,5\n1;FALSE;DE;02/03/2024;2,5\n1;TRUE;FR;04/03/2024;3\n"
@@ -23,7 +23,7 @@ def test_one_row_is_read_as_training_was(tmp_path):
     table = conform(path, TRAINING.columns)
     assert row(table)[:4] == ["1", "TRUE", "NA", "2024-02-01"]
     assert (table.column("size").values[0], table.notices) == (1.25, ())
-    assert source_cells(path, TRAINING.columns).to_pylist()[0]["other"] == "n/a"
+    assert conform_with_cells(path, TRAINING.columns)[1].to_pylist()[0]["other"] == "n/a"
 
 
 def test_typed_columns_match_their_labels():
