@@ -18,8 +18,8 @@ Rows = NDArray[np.intp]
 
 # A numeric target with no more distinct whole values than this is taken for classes.
 FEW_WHOLE_NUMBERS = 20
-# Squares of a regression target must stay finite when summed over every row.
-_LARGEST_TARGET = 1e140
+# Squares of a regression target must neither vanish nor overflow.
+_SMALLEST_TARGET, _LARGEST_TARGET = 1e-100, 1e140
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,8 +99,8 @@ def _check_criterion(settings: Settings, regression: bool) -> None:
 def _numeric_target(target: Column) -> Column:
     if target.kind is not Kind.NUMERIC:
         raise SplitlensError(f"Regression needs a numeric target, and {target.name!r} is {target.kind}.")
-    if np.nanmax(np.abs(target.values)) > _LARGEST_TARGET:
-        raise SplitlensError(f"The target {target.name!r} has values beyond ±1e140, too large to average.")
+    if (size := np.nanmax(np.abs(target.values))) > _LARGEST_TARGET or 0 < size < _SMALLEST_TARGET:
+        raise SplitlensError(f"The target {target.name!r} reaches {size:g}; rescale it to between 1e-100 and 1e140.")
     return target
 
 

@@ -171,7 +171,8 @@ class Document:
         for empty in np.flatnonzero(outcome.stump.rows == 0).tolist():
             wanted = branch_condition(outcome.stump, empty)
             raise SplitlensError(f"That leaves a branch empty: in no row of this node is it true that {wanted}.")
-        return self.with_tree(Graft(self.tree, self.data, node, rows, progress).resplit(outcome), progress)
+        tree = self._with_later_work(self.tree, node, progress)
+        return self.with_tree(Graft(tree, self.data, node, rows, progress).resplit(outcome), progress)
 
     def prune(self, node: int) -> "Document":
         """Make a node a leaf."""

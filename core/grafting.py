@@ -7,7 +7,7 @@ import numpy as np
 from splitlens.core.dataset import Dataset, Rows
 from splitlens.core.outcome import Outcome, try_rule
 from splitlens.core.progress import Progress
-from splitlens.core.trees.nodes import SplitKind, Stop, clear_splits, joined
+from splitlens.core.trees.nodes import Nodes, SplitKind, Stop, clear_splits, joined
 from splitlens.core.trees.rule import Rule
 from splitlens.core.trees.tree import Mask, Tree
 
@@ -60,6 +60,7 @@ class Graft:
                 self._notes.setdefault(node, source.notes[old])
             if not wanted[old] or (self._records[node]["stop"][0] == Stop.PURE and not needed[old]):
                 continue
+            record = self._records[node]
             self._progress.report((done := done + 1) / total)
             manual = bool(source.nodes["manual"][old])
             rule = source.rule(old)
@@ -70,7 +71,16 @@ class Graft:
                 waiting.append((source.children(old)[branches[0]], (node, rows)))
             elif outcome and (needed[old] or outcome.stump.rows.min() >= self._dataset.problem.settings.min_leaf):
                 children = self._split(node, rows, outcome, delay + int(source.nodes["step"][old]), manual)
+                self._keep_labels(record, source, old)
                 waiting += zip((source.children(old)[branch] for branch in branches), children, strict=True)
+
+    def _keep_labels(self, record: Nodes, source: Tree, old: int) -> None:
+        """A tie still holds only where the search would be the same."""
+        record["heuristic"] = source.nodes["heuristic"][old]
+        before, after = source.problem, self._dataset.problem
+        same = all(getattr(before, part) == getattr(after, part) for part in ("features", "criterion", "weights"))
+        if same and record["rows"][0] == source.rows[old]:
+            record["rival"] = source.nodes["rival"][old]
 
     def _retry(self, rule: Rule, rows: Rows, manual: bool) -> tuple[Outcome | None, list[int]]:
         """The rule on new rows, less its empty branches, and which branches remain. None if its column is gone."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from numbers import Integral, Real
 from typing import Any
 
@@ -11,6 +11,8 @@ from splitlens.core.errors import SplitlensError
 TASKS = ("classification", "regression")
 CLASS_CRITERIA = ("gini", "entropy", "gain_ratio", "error")
 CATEGORY_MODES = ("binary", "multiway")
+# Further apart, the lighter class's part in a gain would be lost in rounding.
+LIGHTEST, HEAVIEST = 0.001, 1000
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,11 @@ class Settings:
         values = {field.name: getattr(self, field.name) for field in fields(self)}
         return {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()}
 
+    def predicting(self, target: str, task: str | None = None) -> "Settings":
+        """For another target or task, without the choices that suited only this one."""
+        criterion = self.criterion if self.criterion in CLASS_CRITERIA else Settings.criterion
+        return replace(self, target=target, task=task, criterion=criterion, class_weights=None)
+
     def __post_init__(self) -> None:
         self._choice("task", (None, *TASKS))
         self._choice("criterion", (*CLASS_CRITERIA, "variance"))
@@ -69,8 +76,8 @@ class Settings:
         if isinstance(self.class_weights, Mapping):
             weights = self.class_weights.items()
             _require(
-                all(isinstance(weight, Real) and 1e-6 <= float(weight) <= 1e6 for _, weight in weights),
-                "Each class weight must be a number from 0.000001 to 1,000,000.",
+                all(isinstance(weight, Real) and LIGHTEST <= float(weight) <= HEAVIEST for _, weight in weights),
+                f"Each class weight must be a number from {LIGHTEST} to {HEAVIEST:,}.",
             )
             self._set("class_weights", {str(label): float(weight) for label, weight in weights})
         else:

@@ -30,9 +30,15 @@ def tally_rows(tree: Tree, leaves: NDArray[Any], y: NDArray[Any]) -> Tally:
         counts = subtree_sums(tree.nodes, own.reshape(size, classes)).astype(np.int64)
         rows = counts.sum(axis=1)
         return Tally(rows, counts, (rows - counts[np.arange(size), tree.prediction]).astype(np.float64))
-    # Measured from the root's mean, so that a large offset in the target does not swamp the squares.
-    offsets, shifts = y - tree.prediction[0], tree.prediction - tree.prediction[0]
-    powers = np.column_stack([np.bincount(leaves, offsets**power, size) for power in range(3)])
-    rows, total, squares = subtree_sums(tree.nodes, powers).T
-    errors = np.maximum(squares - 2 * shifts * total + rows * shifts**2, 0)
-    return Tally(rows.astype(np.int64), np.empty((size, 0), np.int64), errors)
+    # Offsets are summed from each node's own mean, moving to the parent's on the way up, so that the
+    # target's range does not swamp its small errors.
+    offsets, parents = y - tree.prediction[leaves], tree.nodes["parent"][1:]
+    shifts = tree.prediction[1:] - tree.prediction[parents]
+
+    def summed(of_rows: Floats, of_children: Floats) -> Floats:
+        return subtree_sums(tree.nodes, np.bincount(leaves, of_rows, size) + np.bincount(parents, of_children, size))
+
+    rows = subtree_sums(tree.nodes, np.bincount(leaves, minlength=size))
+    total = summed(offsets, rows[1:] * shifts)
+    errors = summed(offsets**2, 2 * shifts * total[1:] + rows[1:] * shifts**2)
+    return Tally(rows.astype(np.int64), np.empty((size, 0), np.int64), np.maximum(errors, 0))

@@ -93,6 +93,9 @@ class Commands(QObject):
             menu.menuAction().setVisible(path in hundreds)
         self.refresh()
 
+    def refresh_one(self, id: str) -> None:
+        self._show_state(id, self.actions[id], True)
+
     def refresh(self) -> None:
         """Ask every command for its state again. The window does so at each change that it knows of."""
         for id, action in self.actions.items():

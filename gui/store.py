@@ -48,6 +48,12 @@ class _Edit:
     quiet: bool = False
 
 
+def _identity(document: Document, node: int) -> object:
+    """What makes a node the same one after other edits: the target, and the columns asked on the way to it."""
+    tree, features = document.tree, document.problem.features
+    return document.problem.target, [features[each].name for each in tree.nodes["feature"][tree.path(node)[:-1]]]
+
+
 class Store(QObject):
     #: Other work, or none, is showing. `changed` follows.
     opened = Signal()
@@ -74,8 +80,11 @@ class Store(QObject):
         self._aside: tuple[Work | None, int] | None = None
         self._edits: deque[_Edit] = deque()
         self._shown: Document | None = None
+        self._changes = 0
+        #: Asked before loaded work replaces work that was edited meanwhile.
+        self.may_replace: Callable[[], bool] = lambda: True
         jobs.failed.connect(self.failed)
-        jobs.interrupted.connect(self._edits.clear)
+        jobs.interrupted.connect(self._interrupted)
 
     @property
     def document(self) -> Document | None:
@@ -96,10 +105,14 @@ class Store(QObject):
         """Load other work on a worker. If that fails, the open work stays."""
 
         def loaded(document: Document) -> None:
+            # The user agreed to part with the work as it was, not with what they did during the wait.
+            if self._changes != before and not self.borrowed and not self.may_replace():
+                return
             self.show(document, name)
             if then:
                 then()
 
+        before = self._changes
         self.jobs.run("open", load, loaded, f"Opening {name}")
 
     def show(self, document: Document, name: str, quiet: bool = False) -> None:
@@ -147,6 +160,7 @@ class Store(QObject):
         quiet: bool = False,
     ) -> None:
         """Make one undoable change on a worker, after those already asked for. `then` runs once it shows."""
+        self._changes += 1
         self._edits.append(_Edit(label, change, then=then, failed=failed, quiet=quiet))
         self._advance()
 
@@ -159,10 +173,11 @@ class Store(QObject):
     ) -> None:
         """`edit`, at the node selected now. It is found again by its path, as earlier edits may renumber it."""
         branches = self.selection.branches
+        meant = self.document and _identity(self.document, self.selection.node)
 
         def at_node(document: Document, progress: Progress) -> Document:
             node = document.tree.follow(branches)
-            if document.tree.nodes["depth"][node] != len(branches):
+            if _identity(document, node) != meant:
                 raise SplitlensError("That node is no longer in the tree.")
             return change(document, node, progress)
 
@@ -177,10 +192,32 @@ class Store(QObject):
 
         self.edit(label, change)
 
+    def predict(self, label: str, target: str | None = None, task: str | None = None) -> None:
+        """Change the target, or the task for the present one, and regrow to the same step."""
+
+        def change(old: Document, progress: Progress) -> Document:
+            problem = old.problem
+            if (target or problem.target, task or problem.task) == (problem.target, problem.task):
+                return old
+            return old.with_settings(old.settings.predicting(target or problem.target, task), progress)
+
+        self.edit(label, change)
+
     def go(self, label: str, step: Callable[[int], int], gesture: object = None) -> None:
         """Move along the timeline to `step(the present step)`. Moves of one `gesture` are one undo entry."""
         self._edits.append(_Edit(label, None, step, gesture))
         self._advance()
+
+    def undo(self) -> None:
+        """Take back the last thing that the user did, which may be an edit that has not shown yet."""
+        if self._edits:
+            self._edits.pop()
+        elif self.jobs.busy("edit"):
+            self.jobs.cancel("edit")
+            self._announce()
+            self._resume()
+        elif self.work:
+            self.revisit(self.work.history.position - 1)
 
     def revisit(self, position: int) -> None:
         """Undo or redo, to an entry of the history."""
@@ -188,6 +225,13 @@ class Store(QObject):
             self._drop_edits()
             self.work.history.position = position
             self._announce()
+
+    def _interrupted(self) -> None:
+        if dropped := dict.fromkeys(edit.label for edit in self._edits if edit.change):
+            self.noticed.emit(f"Cancel also stopped what was waiting: {', '.join(dropped)}.")
+        self._edits.clear()
+        self.selection.set_preview(None)
+        self.changed.emit()  # controls that ran ahead of the document go back
 
     def _drop_edits(self) -> None:
         self._edits.clear()

@@ -4,9 +4,9 @@ import pkgutil
 from collections.abc import Callable
 from importlib import import_module
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, Signal
+from PySide6.QtCore import QByteArray, QDeadlineTimer, QEventLoop, QSettings, QSize, Qt, QThread, Signal
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QWidget
 
 from splitlens.gui import features
 from splitlens.gui.commands import Commands
@@ -21,6 +21,8 @@ _SIZE = QSize(1440, 900)
 _TITLE_BAR = 40
 # A window lower than this starts with lower tabs.
 _SHORT = 800
+# Milliseconds.
+_PATIENCE = 3000
 
 
 class Window(QMainWindow):
@@ -44,6 +46,7 @@ class Window(QMainWindow):
         self.commands = Commands(self)
         #: Each is asked before the user's work is replaced or closed, and may say no.
         self.discard_guards: list[Callable[[], bool]] = []
+        self.store.may_replace = self.may_discard
 
         self.toolbar = Toolbar()
         self.banners, self.side = Slot(Qt.Orientation.Vertical), Slot(Qt.Orientation.Vertical)
@@ -59,6 +62,7 @@ class Window(QMainWindow):
         store = self.store
         for signal in (store.selection.changed, store.selection.studied, store.planned, store.tallied):
             signal.connect(self.commands.refresh)
+        self.jobs.changed.connect(lambda: self.commands.refresh_one("edit.undo"))
         for pages in (self.pages, self.views):
             pages.currentChanged.connect(self.commands.refresh)
         store.opened.connect(self._opened)
@@ -90,6 +94,11 @@ class Window(QMainWindow):
             view.setFocus()
 
     def may_discard(self) -> bool:
+        # An edit on its way may be the user's own work, which the guards must get to see.
+        waiting = QDeadlineTimer(_PATIENCE)
+        while self.jobs.busy("edit") and not waiting.hasExpired():
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+            QThread.msleep(5)
         return all(guard() for guard in self.discard_guards)
 
     def focusNextPrevChild(self, forward: bool) -> bool:

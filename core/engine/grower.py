@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-import psutil
 from numpy.typing import NDArray
 
 from splitlens.core.dataset import Dataset, Rows
@@ -15,7 +14,7 @@ from splitlens.core.engine.kernels import state
 from splitlens.core.engine.kernels.sorting import MAX_DIGITS, scatter, sort_column
 from splitlens.core.engine.midpoints import midpoints
 from splitlens.core.engine.rounds import NO_LIMIT, Grown, Worker, grow_in_rounds
-from splitlens.core.errors import SplitlensError
+from splitlens.core.memory import require_memory
 from splitlens.core.progress import Progress
 from splitlens.core.table import Column, Kind
 from splitlens.core.threads import WORTH_THREADS, side_by_side, thread_count
@@ -29,7 +28,6 @@ _CRITERIA = {
     "variance": state.VARIANCE,
 }
 _NOTHING = np.empty(0)
-_WORTH_CHECKING = 2**28  # bytes
 
 
 class Grower:
@@ -51,7 +49,8 @@ class Grower:
         self._columns = [dataset.columns[feature] for feature in features]
         self._sizes = np.array([len(rows)]) if top_of_row is None else np.bincount(top_of_row)
         self._y = self._gather(dataset.y)
-        self._keys = _allocate(len(self._columns), len(rows))
+        require_memory(8 * len(rows) * (len(features) + 6), "Growing this tree", "Use fewer rows or columns.")
+        self._keys = np.empty((len(features), len(rows)), dtype=np.int64)
         regression = self._problem.regression
         labels = frozen(np.zeros(len(rows), np.int16) if regression else self._y, np.int16)
         side_by_side(
@@ -126,20 +125,28 @@ class Grower:
         """Replace the kernels' row numbers by thresholds and category codes, and columns by features."""
         nodes, searches, routes = grown.nodes, grown.searches, [grown.routes]
         split = np.flatnonzero(searches["divided"] & (nodes["kind"] != SplitKind.MISSING))
-        split = split[np.argsort(nodes["feature"][split])]
-        columns, starts = np.unique(nodes["feature"][split], return_index=True)
-        for position, ids in zip(columns, np.split(split, starts[1:]), strict=False):
-            column = self._columns[position]
+        features = nodes["feature"][split]
+        order = np.argsort(features)
+        split, (used, starts) = split[order], np.unique(features[order], return_index=True)
+        bounds = [*starts.tolist(), len(split)]
+        cut = nodes["kind"][split] == SplitKind.THRESHOLD
+        neighbours = self._rows[np.where(cut, [searches["low_row"][split], searches["high_row"][split]], 0)]
+        values, numeric = np.zeros(neighbours.shape), np.zeros(len(split), dtype=bool)
+        for position, start, stop in zip(used.tolist(), bounds, bounds[1:], strict=False):
+            column, ids = self._columns[position], split[start:stop]
+            low, high = values[:, start:stop] = column.values[neighbours[:, start:stop]]
             if column.kind is Kind.CATEGORICAL:
                 own = spans(nodes["route_start"][ids], nodes["route_count"][ids])
                 grown.routes[own, 0] = column.values[self._rows[grown.routes[own, 0]]]
-                continue
-            low, high = (column.values[self._rows[searches[row][ids]]] for row in ("low_row", "high_row"))
-            if column.kind is Kind.ORDERED:
+            elif column.kind is Kind.ORDERED:
                 routes.append(_cut_levels(column, nodes, ids, (low + high) // 2, sum(map(len, routes))))
+            elif column.kind is Kind.DATE:
+                nodes["threshold"][ids] = midpoints(low, high, Kind.DATE)
             else:
-                nodes["threshold"][ids] = midpoints(low, high, column.kind)
-        if len(self._features) < len(self._problem.features):
+                numeric[start:stop] = True
+        if numeric.any():
+            nodes["threshold"][split[numeric]] = midpoints(values[0, numeric], values[1, numeric], Kind.NUMERIC)
+        if not np.array_equal(self._features, np.arange(len(self._features))):
             for name in ("feature", "rival"):
                 nodes[name] = np.append(self._features, -1)[nodes[name]]
         return Grown(nodes, searches, grown.counts, np.concatenate(routes))
@@ -153,16 +160,6 @@ def _xlog2x(bits: int) -> NDArray[np.float64]:
 
 def _ascending(rows: Rows) -> bool:
     return bool((rows[1:] > rows[:-1]).all())
-
-
-def _allocate(columns: int, rows: int) -> NDArray[np.int64]:
-    needed = 8 * rows * (columns + 6)
-    if needed > _WORTH_CHECKING and needed > (free := psutil.virtual_memory().available):
-        raise SplitlensError(
-            f"Growing this tree needs {needed / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB is free. "
-            "Use fewer rows or columns."
-        )
-    return np.empty((columns, rows), dtype=np.int64)
 
 
 def _cut_levels(column: Column, nodes: Nodes, ids: Rows, last_low: NDArray[Any], route_start: int) -> Routes:

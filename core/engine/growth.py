@@ -48,7 +48,7 @@ def extend(
 
     nodes, size = grown.nodes, len(grown.nodes)
     order = np.empty(size, np.int32)
-    order = order[: order_steps(nodes, grown.searches, len(tops), room, np.empty((size, 2), np.int32), order)]
+    order = order[: order_steps(nodes, grown.searches, len(tops), room, np.empty((size, 4)), order)]
     if room < NO_LIMIT and len(order) <= steps:
         left_over = nodes["kind"] != 0
         left_over[order] = False
@@ -66,5 +66,6 @@ def extend(
     every["parent"][tops] = tree.nodes["parent"][tops]
     counts = np.concatenate([tree.counts, grown.counts[len(tops) :]])
     routes = np.concatenate([tree.routes, grown.routes])
+    del grown, nodes
     unordered = Tree(dataset.problem, every, counts, routes, tree.notes)
     return unordered.arranged(np.concatenate([tree.splits, ids[order[:steps]]]))

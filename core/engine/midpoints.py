@@ -23,7 +23,7 @@ def midpoints(low: Floats, high: Floats, kind: Kind) -> Floats:
 
 def _short_decimal(middle: Floats, low: Floats, high: Floats) -> Floats:
     """`middle` without the binary noise beyond the 15 digits that its neighbours can hold."""
-    size = np.nan_to_num(np.maximum(np.abs(low), np.abs(high)), posinf=1.0)
+    size = np.minimum(np.maximum(np.abs(low), np.abs(high)), _LARGEST)
     places = 14 - np.floor(np.log10(size))
     scale = 10.0**places
     short = np.rint(middle * scale) / scale

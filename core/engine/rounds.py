@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from splitlens.core.engine.kernels import state
 from splitlens.core.engine.kernels.growing import grow_nodes
+from splitlens.core.memory import require_memory
 from splitlens.core.progress import Progress
 from splitlens.core.trees.nodes import NODE, Nodes, Routes
 
@@ -22,6 +23,7 @@ NO_LIMIT = 2**31 - 1
 # The cells that a thread divides in one round: some milliseconds of work.
 _SHORTEST_ROUND, _LONGEST_ROUND = 400_000, 6_000_000
 _NODES_A_ROUND = 16_384
+_FIRST_BYTES = 2**26
 
 
 @dataclass(frozen=True)
@@ -69,28 +71,32 @@ class Worker:
             curve=curve,
         )
         self._routes = np.empty((2 * rows, 2), np.int32)
+        self._out, self._used = self._output(0), 0
 
     def grow(self, nodes: Nodes, searches: NDArray[Any], searched: bool, budget: int, floor: float) -> Grown:
-        """The given nodes, updated, and after them those grown in one round."""
+        """The given nodes, updated, and after them those grown in one round. Valid until the next round."""
         seeds = len(nodes)
         room = seeds + self._items + min(_NODES_A_ROUND, 2 * int(nodes["rows"].sum()))
-        out = state.Output(
-            np.zeros(room, NODE),
-            np.empty(room, state.SEARCH),
-            np.empty((room, len(self.task.weights)), np.int32),
-            self._routes,
-            np.empty(room, np.int32),
-        )
-        out.nodes[:seeds], out.searches[:seeds] = nodes, searches
+        if room > len(self._out.nodes):
+            self._out = self._output(room + room // 8)
+        out = self._out
+        _bytes(out.nodes)[: self._used] = 0
+        _bytes(out.nodes)[:seeds], _bytes(out.searches)[:seeds] = _bytes(nodes), _bytes(searches)
         size, routes = grow_nodes(self.task, self._scratch, out, seeds, searched, budget, floor)
+        self._used = size
         return Grown(out.nodes[:size], out.searches[:size], out.counts[:size], out.routes[:routes].copy())
+
+    def _output(self, room: int) -> state.Output:
+        counts = np.empty((room, len(self.task.weights)), np.int32)
+        stack = np.empty(room, np.int32)
+        return state.Output(np.zeros(room, NODE), np.empty(room, state.SEARCH), counts, self._routes, stack)
 
 
 class _Collection:
     """All nodes so far, in arrays that double when full."""
 
-    def __init__(self, tops: Nodes, searches: NDArray[Any], classes: int) -> None:
-        self.nodes, self.searches, self.size = tops, searches, len(tops)
+    def __init__(self, tops: Nodes, searches: NDArray[Any], classes: int, most: int) -> None:
+        self.nodes, self.searches, self.size, self._most = tops, searches, len(tops), most
         self.counts = np.zeros((len(tops), classes), np.int32)
         self.routes: list[Routes] = []
         self._route_count = 0
@@ -100,9 +106,7 @@ class _Collection:
         known, start = len(seeds), self.size
         self.size += len(grown.nodes) - known
         if self.size > len(self.nodes):
-            self.nodes, self.searches, self.counts = (
-                _enlarged(array[:start], 2 * self.size) for array in (self.nodes, self.searches, self.counts)
-            )
+            self._enlarge(start)
         ids, nodes = np.concatenate([seeds, np.arange(start, self.size)]), grown.nodes
         divided = grown.searches["divided"] != 0
         nodes["first_child"] += divided * (start - known)
@@ -123,8 +127,21 @@ class _Collection:
         """A gain such that at least `enough` steps are taken before any split with a lower bottleneck."""
         if enough >= self.size:
             return -math.inf
-        known = self.searches["bottleneck"][: self.size][self.nodes["kind"][: self.size] != 0]
-        return float(np.partition(known, -enough)[-enough]) if len(known) >= enough else -math.inf
+        searched = self.nodes["kind"][: self.size] != 0
+        known, tolerances = (self.searches[name][: self.size][searched] for name in ("bottleneck", "tolerance"))
+        if len(known) < enough:
+            return -math.inf
+        # A bottleneck may be an ancestor's gain, and so carry the rounding of a much larger node.
+        return float(np.partition(known, -enough)[-enough] - 2 * tolerances.max())
+
+    def _enlarge(self, filled: int) -> None:
+        """Untouched room costs no memory, so take plenty."""
+        arrays = self.nodes, self.searches, self.counts
+        node_bytes = sum(array[:1].nbytes for array in arrays)
+        length = min(max(2 * self.size, _FIRST_BYTES // node_bytes), self._most)
+        # Putting the nodes in step order copies them twice more.
+        require_memory(2 * node_bytes * self.size, "Growing this tree", "Limit its depth or its leaves.")
+        self.nodes, self.searches, self.counts = (_enlarged(array[:filled], length) for array in arrays)
 
 
 def _bytes(records: NDArray[Any]) -> NDArray[np.uint8]:
@@ -143,7 +160,7 @@ def grow_in_rounds(
 ) -> Grown:
     """Grow below `tops` until nothing is left to divide, or the first `enough` steps surely are."""
     columns, rows = workers[0].task.keys.shape
-    grown = _Collection(tops, searches, len(workers[0].task.weights))
+    grown = _Collection(tops, searches, len(workers[0].task.weights), 2 * rows)
     waiting, searched, floor, work_left = np.arange(len(tops)), False, -math.inf, 0.0
     round_rows = max(min(max(rows * columns, _SHORTEST_ROUND), _LONGEST_ROUND) // columns, 1)
     with ThreadPoolExecutor(len(workers), "splitlens") as pool:
@@ -166,7 +183,6 @@ def grow_in_rounds(
             waiting = np.concatenate([grown.add(*pair, searched) for pair in zip(hands, results, strict=True)])
             searched, floor = True, grown.floor(enough)
             if floor > -math.inf:
-                found = grown.searches.take(waiting)
-                waiting = waiting[found["bottleneck"] + found["tolerance"] >= floor]
+                waiting = waiting[grown.searches["bottleneck"][waiting] >= floor]
     size = grown.size
     return Grown(grown.nodes[:size], grown.searches[:size], grown.counts[:size], np.concatenate(grown.routes))

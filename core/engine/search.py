@@ -43,7 +43,7 @@ class Candidate:
 
     @property
     def tied_within(self) -> bool:
-        """Whether a higher threshold of this column is exactly as good."""
+        """Whether another split of this column is exactly as good."""
         return bool(self.stump.nodes["rival"][0] >= 0)
 
     @property
@@ -64,12 +64,9 @@ class Curve:
     positions: NDArray[np.intp]
 
 
-def best_split(
-    dataset: Dataset, rows: Rows, features: Sequence[int] | None = None, progress: Progress | None = None
-) -> Tree:
-    """A stump with the best split of `rows` (which may repeat), among all features or those positions."""
-    features = range(len(dataset.columns)) if features is None else features
-    return _search(dataset, rows, features, progress or Progress())[0]
+def best_split(dataset: Dataset, rows: Rows, progress: Progress | None = None) -> Tree:
+    """A stump with the best split of `rows`, which may repeat."""
+    return _search(dataset, rows, range(len(dataset.columns)), progress or Progress())[0]
 
 
 def rank_columns(dataset: Dataset, rows: Rows, progress: Progress | None = None) -> list[Candidate]:

@@ -223,6 +223,7 @@ class Tree:
         size = int(self.nodes["first_child"][self.splits[step]])
         nodes = joined([self.nodes[:size]])
         clear_splits(nodes, np.flatnonzero(nodes["step"] > step))
+        nodes["stop"][nodes["stop"] == Stop.MAX_LEAVES] = Stop.OPEN
         notes = {node: note for node, note in self.notes.items() if node < size}
         return Tree(self.problem, nodes, self.counts[:size], self.routes, notes)
 

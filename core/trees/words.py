@@ -56,7 +56,7 @@ class Condition:
         return " and ".join(bounds) + " or missing" * blanks if bounds else "is present"
 
     def __str__(self) -> str:
-        if self.above is not None and self.up_to is not None and self.above < self.up_to:
+        if self.present and self.above is not None and self.up_to is not None and self.above < self.up_to:
             above, up_to = self.feature.value_text(self.above), self.feature.value_text(self.up_to)
             return f"{above} < {self.feature.name} ≤ {up_to}" + " or missing" * (self.missing and self.saw_blanks)
         return f"{self.feature.name} {self.label}"
@@ -66,7 +66,7 @@ class Condition:
             codes = self.feature.codes
             if codes[names[-1]] - codes[names[0]] == len(names) - 1:
                 return [f"{names[0]} to {names[-1]}"]
-        return list(names)
+        return [f'"{name}"' if name.lower() in ("missing", "present") else name for name in names]
 
 
 def _either(texts: list[str]) -> str:
@@ -158,7 +158,7 @@ def tie_text(tree: Tree, node: int) -> str:
     if rival < 0:
         return ""
     if rival == tree.nodes["feature"][node]:
-        return "tied with another threshold"
+        return "tied with another " + ("threshold" if tree.nodes["kind"][node] == SplitKind.THRESHOLD else "split")
     return f"tied with {tree.problem.features[rival].name}"
 
 

@@ -25,30 +25,19 @@ def install(window: Window) -> None:
     def redo_text() -> str:
         return f"Redo {past.entries[past.position + 1].label}"[:60] if (past := history()) and past.can_redo else "Redo"
 
-    def move(by: int) -> None:
+    def redo() -> None:
         if past := history():
-            # An edit that has not shown yet is the last thing the user did, so it is what Undo takes back.
-            store.revisit(past.position + (0 if by < 0 and store.editing else by))
+            store.revisit(past.position + 1)
+
+    def can_undo() -> bool:
+        return store.editing or bool((past := history()) and past.can_undo)
+
+    def can_redo() -> bool:
+        return not store.editing and bool((past := history()) and past.can_redo)
 
     window.commands.add(
-        Command(
-            "edit.undo",
-            undo_text,
-            lambda: move(-1),
-            "Edit",
-            10,
-            "Ctrl+Z",
-            lambda: (past := history()) and past.can_undo,
-        ),
-        Command(
-            "edit.redo",
-            redo_text,
-            lambda: move(1),
-            "Edit",
-            20,
-            "Ctrl+Shift+Z; Ctrl+Y",
-            lambda: (past := history()) and past.can_redo,
-        ),
+        Command("edit.undo", undo_text, store.undo, "Edit", 10, "Ctrl+Z", can_undo),
+        Command("edit.redo", redo_text, redo, "Edit", 20, "Ctrl+Shift+Z; Ctrl+Y", can_redo),
         Command(
             "view.dark",
             "Dark theme",

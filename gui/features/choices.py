@@ -40,6 +40,7 @@ def install(window: Window) -> None:
         popup.clear()
         holder = QWidgetAction(popup)
         holder.setDefaultWidget(panel := SettingsPanel(store))
+        panel.outdated.connect(popup.close)
         popup.addAction(holder)
         QTimer.singleShot(0, panel, panel.setFocus)
 
@@ -101,7 +102,7 @@ class _Choices(QWidget):
         self.criterion.chosen.connect(self._choose_criterion)
         predict = label("Predict", "muted")
         self.setLayout(row(self._name, self._rows, 6, predict, self.target, 4, self.criterion, margins=(6, 0, 8, 0)))
-        Live(self, self._refresh, self._store.changed, window.pages.currentChanged, window.jobs.interrupted)
+        Live(self, self._refresh, self._store.changed, window.pages.currentChanged)
 
     def _refresh(self) -> None:
         work = self._store.work
@@ -126,10 +127,8 @@ class _Choices(QWidget):
         self.criterion.setEnabled(self._window.can_configure)
 
     def _choose_target(self, position: int) -> None:
-        name, document = self.target.itemText(position), self._store.document
-        if document and name != document.problem.target:
-            criterion = document.settings.criterion.replace("variance", "gini")
-            self._store.configure(f"Predict {name}", target=name, task=None, class_weights=None, criterion=criterion)
+        name = self.target.itemText(position)
+        self._store.predict(f"Predict {name}", target=name)
         if self._window.showing_tree:
             self._window.show_tree()
 

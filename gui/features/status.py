@@ -15,6 +15,7 @@ from splitlens.gui.window import Window
 
 # Seconds. A quicker job would only make the status bar flicker.
 _WORTH_SHOWING = 0.25
+_READING_TIME = 2
 _BANNER_LINES = 3
 
 
@@ -41,7 +42,8 @@ def install(window: Window) -> None:
         notice.tell(message)
 
     store.failed.connect(error.tell)
-    store.changed.connect(error.hide)
+    store.opened.connect(error.hide)
+    store.changed.connect(error.hide_if_read)
     store.noticed.connect(tell)
     store.opened.connect(notice.hide)
     # The Data view lists the notices itself.
@@ -70,6 +72,7 @@ class Banner(QFrame):
         super().__init__()
         set_role(self, role)
         self.setObjectName(role)
+        self._told = 0.0
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -83,7 +86,12 @@ class Banner(QFrame):
         more = f" ({len(lines) - _BANNER_LINES} more)" if len(lines) > _BANNER_LINES else ""
         self.text.setText(" ".join(lines[:_BANNER_LINES])[:1000] + more)
         self.text.setToolTip(tooltip(message[:4000]))
+        self._told = time.monotonic()
         self.show()
+
+    def hide_if_read(self) -> None:
+        if time.monotonic() - self._told > _READING_TIME:
+            self.hide()
 
 
 class Activity(QWidget):

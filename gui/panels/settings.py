@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from PySide6.QtCore import QLocale, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QValidator
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QScrollArea, QSpinBox, QWidget
 
 from splitlens.core.criteria import CRITERIA
 from splitlens.core.formatting import number_text
-from splitlens.core.settings import CLASS_CRITERIA, Settings
+from splitlens.core.settings import CLASS_CRITERIA, HEAVIEST, LIGHTEST, Settings
 from splitlens.core.table import Kind
 from splitlens.gui.store import Store
 from splitlens.gui.widgets.basics import ElidedLabel, button, label, tooltip
@@ -20,15 +20,34 @@ _LIMITS = ("max_depth", "min_leaf", "max_leaves", "min_gain")
 
 class _Decimal(QDoubleSpinBox):
     def __init__(self, least: float, most: float, step: float) -> None:
-        super().__init__(decimals=12, minimum=least, maximum=most, singleStep=step)
+        super().__init__(decimals=30, minimum=least, maximum=most, singleStep=step)
         self.setKeyboardTracking(False)
-        self.setLocale(QLocale.c())
 
     def textFromValue(self, value: float) -> str:
         return number_text(float(f"{value:.6g}"))
 
+    def valueFromText(self, text: str) -> float:
+        """The text shows six digits; left as it is, it stands for the whole value."""
+        typed = _typed_number(text)
+        return self.value() if typed is None or text == self.textFromValue(self.value()) else typed
+
+    def validate(self, text: str, position: int) -> object:
+        typed = _typed_number(text)
+        whole = typed is not None and self.minimum() <= typed <= self.maximum()
+        return QValidator.State.Acceptable if whole else QValidator.State.Intermediate, text, position
+
+
+def _typed_number(text: str) -> float | None:
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        return None
+
 
 class SettingsPanel(QWidget):
+    #: The classes are others than those that it has fields for.
+    outdated = Signal()
+
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store, self._form = store, QFormLayout(self)
@@ -81,7 +100,7 @@ class SettingsPanel(QWidget):
 
     def _weight_fields(self) -> dict[str, _Decimal]:
         classes = self._store.document.problem.classes if self._store.document else ()
-        boxes, sheet = {name: _Decimal(1e-6, 1e6, 0.5) for name in classes}, QWidget()
+        boxes, sheet = {name: _Decimal(LIGHTEST, HEAVIEST, 0.5) for name in classes}, QWidget()
         form = QFormLayout(sheet)
         form.setContentsMargins(12, 0, 0, 0)
         for name, box in boxes.items():
@@ -100,6 +119,9 @@ class SettingsPanel(QWidget):
         return boxes
 
     def _changed(self, name: str, undo_label: str, value: Any) -> None:
+        if name == "task":
+            self._store.predict(undo_label, task=value)
+            return
         changes = {name: value}
         if name in ("max_depth", "max_leaves"):
             changes[name] = value or None
@@ -108,11 +130,6 @@ class SettingsPanel(QWidget):
         elif name == "class_weights":
             typed = {each: box.value() for each, box in self._weights.items()}
             changes[name] = {"equal": None, "balanced": "balanced", "typed": typed}[value]
-        elif name == "task" and self._store.document:
-            changes |= {
-                "class_weights": None,
-                "criterion": self._store.document.settings.criterion.replace("variance", "gini"),
-            }
         self._store.configure(undo_label, **changes)
 
     def _refresh(self) -> None:
@@ -120,6 +137,8 @@ class SettingsPanel(QWidget):
         if not document or not document.dataset or self._store.editing:
             return
         problem, settings = document.problem, document.settings
+        if tuple(self._weights) != problem.classes:
+            self.outdated.emit()
         weights = "typed" if isinstance(settings.class_weights, Mapping) else settings.class_weights or "equal"
         values = settings.as_dict() | {"task": problem.task, "class_weights": weights}
         values["holdout"] = round(settings.holdout * 100)

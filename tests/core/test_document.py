@@ -3,14 +3,16 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from splitlens.core import SplitlensError, read_table, start
 from splitlens.core.history import History
 from splitlens.core.outcome import measure
 from splitlens.core.samples import FOLDER, samples
+from splitlens.core.tally import tally_rows
 from splitlens.core.trees.nodes import Stop
-from splitlens.core.trees.words import path_text, split_text
+from splitlens.core.trees.words import path_text, split_text, tie_text
 
 
 @pytest.fixture
@@ -151,3 +153,39 @@ def test_history_drops_what_was_undone_and_joins_a_gesture(penguins):
     history.position = 0
     history.record("Step", penguins.at(1))
     assert [entry.label for entry in history.entries] == ["Open", "Step"]
+
+
+def test_changing_a_split_keeps_hand_made_work_that_is_hidden_beneath_it(penguins):
+    document = penguins.at(1).split(1, "year <= 2008").split(3, "sex is male").at(1)
+    assert len(by_hand(document.split(1, "year <= 2007").grow_all().tree)) == 2
+
+
+def test_a_kept_split_keeps_its_tie(penguins):
+    document = penguins.at(3).annotate(5, "Gentoo")
+    assert tie_text(configured(document, max_depth=5).tree, 2) == "tied with bill_depth_mm"
+
+
+def test_a_path_that_only_blanks_take_says_so():
+    frame = pd.DataFrame({"x": [1, 1, 1, 1, 5, 5, None, None, 9, 9, 9], "y": list("aaaabbccddd")})
+    tree = start(frame, "y").grow_all().tree
+    paths = {
+        tree.problem.classes[tree.prediction[leaf]]: path_text(tree, leaf) for leaf in np.flatnonzero(tree.is_leaf)
+    }
+    assert paths == {"a": "x ≤ 3", "b": "3 < x ≤ 7", "c": "x is missing", "d": "x > 7"}
+
+
+def test_a_category_called_missing_is_told_from_a_blank():
+    tree = start(
+        pd.DataFrame({"x": pd.Categorical(["missing", "u", None]), "y": list("abc")}), "y", categories="multiway"
+    )
+    assert [path_text(tree.at(1).tree, node) for node in (1, 3)] == ['x is "missing"', "x is missing"]
+
+
+def test_held_out_errors_are_right_for_a_target_of_wide_range():
+    random = np.random.default_rng(0)
+    x = random.integers(0, 4, 400)
+    document = start(pd.DataFrame({"x": x, "y": 1e9 * x + random.normal(size=400)}), "y", holdout=0.5).grow_all()
+    tree, held, y = document.tree, document.data.held_out, document.data.y
+    errors = tally_rows(tree, document.leaves()[held], y[held]).errors
+    expected = [((y[document.rows(node, held)] - tree.prediction[node]) ** 2).sum() for node in range(len(tree))]
+    assert errors == pytest.approx(expected)

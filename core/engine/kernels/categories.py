@@ -23,6 +23,7 @@ EXHAUSTIVE = 12
 _CATEGORIES = int(SplitKind.CATEGORIES)
 _ORDERINGS = 8
 _CLIMBS = 8
+_BY_SIZE = -1
 
 
 @helper
@@ -48,17 +49,21 @@ def search_categories(scope: Scope, scratch: Scratch, keys: Array, whole: float,
     if scope.width <= 2 and _ordered(scope, scratch, items, whole, 0) <= found.score + scope.tolerance:
         return
     if items - (keys[scope.rows - 1] >> RANK_SHIFT == BLANK_RANK) <= EXHAUSTIVE:
+        found.score = -math.inf
         _every_grouping(scope, scratch, items, whole)
         return
-    found.heuristic = 1
     for label in range(scope.width if scope.width > 2 else 0):
         larger = 0
         for j in range(scope.width):
             larger += scope.total[j] > scope.total[label] or (scope.total[j] == scope.total[label] and j < label)
         if larger < _ORDERINGS:
             _ordered(scope, scratch, items, whole, label)
+    if found.kind != _CATEGORIES:
+        _ordered(scope, scratch, items, whole, _BY_SIZE)
     if found.kind == _CATEGORIES:
         _climb(scope, scratch, items, whole)
+    # Here one grouping may have been tried twice, which is no tie.
+    found.heuristic, found.tied = 1, 0
 
 
 @helper
@@ -105,19 +110,22 @@ def _offer(scope: Scope, scratch: Scratch, rows: int, whole: float) -> tuple[boo
     found, sums = scratch.found[0], scratch.sums[2]
     gain = whole - cost(scope, sums, rows, sums, rows)
     score = score_of(scope, gain, rows)
-    if score > found.score + scope.tolerance and scope.min_leaf <= rows <= scope.rows - scope.min_leaf:
+    if score < found.score - scope.tolerance or not scope.min_leaf <= rows <= scope.rows - scope.min_leaf:
+        return False, score
+    found.tied = score <= found.score + scope.tolerance
+    if not found.tied:
         found.kind, found.gain, found.score = _CATEGORIES, gain, score
-        return True, score
-    return False, score
+    return not found.tied, score
 
 
 @helper
 def _ordered(scope: Scope, scratch: Scratch, items: int, whole: float, label: int) -> float:
-    """Try each cut of the items ordered by one class's share. Returns the top score, allowed or not."""
+    """Try each cut of the items ordered by one class's share, or by size. Returns the top score, allowed or not."""
     order = scratch.item_order
     for item in range(items):
         order[item] = item
-        scratch.item_share[item] = scratch.item_sums[item, label] / scratch.item_rows[item]
+        size = scratch.item_rows[item]
+        scratch.item_share[item] = size if label == _BY_SIZE else scratch.item_sums[item, label] / size
     sort_by_value(order, 0, items, scratch.item_share, ROW_MASK)
     _start_over(scope, scratch, items)
     rows, top, cut = 0, -math.inf, 0

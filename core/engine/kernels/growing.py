@@ -59,7 +59,7 @@ def grow_nodes(
             node, search = out.nodes[index], out.searches[index]
             if not searched and node.stop == _OPEN:
                 routes += _search(task, scratch, node, search, out.counts[index], out.routes, routes)
-            if node.kind != _NONE and search.bottleneck + search.tolerance >= floor:
+            if node.kind != _NONE and search.bottleneck >= floor:
                 out.stack[waiting] = index
                 waiting += 1
         if waiting == 0 or budget <= 0:
@@ -154,6 +154,7 @@ def _search(
         scratch.centred,
     )
     whole = cost(scope, total, rows, total, rows)
+    everything = node.variance * rows / unit if task.criterion == VARIANCE else whole
 
     found, best, gain, varies = scratch.found[0], -math.inf, 0.0, False
     for column in range(len(task.keys)):
@@ -171,6 +172,8 @@ def _search(
         if found.score <= best + tolerance:
             if found.score >= best - tolerance and (node.rival < 0 or node.rival == node.feature):
                 node.rival = column
+                if gain >= everything - tolerance and task.criterion != GAIN_RATIO:
+                    break  # nothing beats pure children, and the tie is known
             continue
         best, gain = found.score, found.gain
         node.feature, node.kind, node.heuristic = column, found.kind, found.heuristic != 0

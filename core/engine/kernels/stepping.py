@@ -1,7 +1,10 @@
 """Putting grown splits in step order: best first."""
 
-from splitlens.core.engine.compiling import helper, kernel
-from splitlens.core.engine.kernels.state import Array
+from splitlens.core.engine.compiling import inlined, kernel
+from splitlens.core.engine.kernels.state import Array, at, wide
+
+#: A leaf that waits for its step: its gain, that gain's tolerance, its age and its id.
+Waiting = tuple[float, float, float, float]
 
 
 @kernel
@@ -9,44 +12,48 @@ def order_steps(nodes: Array, searches: Array, tops: int, room: int, heap: Array
     """Fill `order` with the divided nodes below the first `tops`, always taking the greatest gain next.
 
     Equal gains go to the older leaf. A split is passed over if it would add more leaves than there is
-    `room` for. `heap` has rows of (node, age). Returns the number of steps.
+    `room` for. `heap` has a row for each `Waiting`. Returns the number of steps.
     """
     size, steps, age, first, stop = 0, 0, 0, 0, tops
     while True:
         for node in range(first, stop):
             if searches[node].divided:
-                place, size, age = size, size + 1, age + 1
-                heap[place, 0], heap[place, 1] = node, age
-                while place and _swap_if_better(heap, searches, place, (place - 1) // 2):
-                    place = (place - 1) // 2
+                size, age = size + 1, age + 1
+                _rise(heap, size - 1, (searches[node].gain, searches[node].tolerance, float(age), float(node)))
         if size == 0:
             return steps
-        best, size, place = heap[0, 0], size - 1, 0
-        heap[0, 0], heap[0, 1] = heap[size, 0], heap[size, 1]
+        best, size, place = wide(heap[0, 3]), size - 1, 0
         while 2 * place + 1 < size:
             child = 2 * place + 1
-            child += child + 1 < size and _better(heap, searches, child + 1, child)
-            if not _swap_if_better(heap, searches, child, place):
-                break
+            child += (child + 1 < size) & _better(_get(heap, child + 1), _get(heap, child))
+            _put(heap, place, _get(heap, child))
             place = child
+        _rise(heap, place, _get(heap, size))
         first, stop = 0, 0
         if nodes[best].child_count - 1 <= room:
             order[steps], steps, room = best, steps + 1, room - nodes[best].child_count + 1
             first, stop = nodes[best].first_child, nodes[best].first_child + nodes[best].child_count
 
 
-@helper
-def _better(heap: Array, searches: Array, place: int, other: int) -> bool:
-    one, two = searches[heap[place, 0]], searches[heap[other, 0]]
-    if abs(one.gain - two.gain) <= one.tolerance + two.tolerance:
-        return bool(heap[place, 1] < heap[other, 1])
-    return bool(one.gain > two.gain)
+@inlined
+def _better(one: Waiting, other: Waiting) -> bool:
+    lead, tolerance = one[0] - other[0], one[1] + other[1]
+    return (lead > tolerance) | ((lead >= -tolerance) & (one[2] < other[2]))
 
 
-@helper
-def _swap_if_better(heap: Array, searches: Array, place: int, other: int) -> bool:
-    if not _better(heap, searches, place, other):
-        return False
-    for j in range(2):
-        heap[place, j], heap[other, j] = heap[other, j], heap[place, j]
-    return True
+@inlined
+def _rise(heap: Array, place: int, leaf: Waiting) -> None:
+    while place and _better(leaf, _get(heap, (place - 1) >> 1)):
+        _put(heap, place, _get(heap, (place - 1) >> 1))
+        place = (place - 1) >> 1
+    _put(heap, place, leaf)
+
+
+@inlined
+def _get(heap: Array, place: int) -> Waiting:
+    return heap[at(place), 0], heap[at(place), 1], heap[at(place), 2], heap[at(place), 3]
+
+
+@inlined
+def _put(heap: Array, place: int, leaf: Waiting) -> None:
+    heap[at(place), 0], heap[at(place), 1], heap[at(place), 2], heap[at(place), 3] = leaf

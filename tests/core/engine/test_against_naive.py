@@ -121,6 +121,10 @@ def test_the_ranking_has_each_columns_best_with_exact_ties(seed, criterion):
     for candidate in ranking:
         equals = [name for name in gains if gains[name] == gains[candidate.feature] and name != candidate.feature]
         assert list(candidate.tied_with) == equals
+        splits = partitions(reference.columns[candidate.feature], rows.tolist(), reference.multiway)
+        allowed = [parts for parts in splits if min(map(len, parts)) >= reference.min_leaf]
+        if None not in reference.columns[candidate.feature] and gains[candidate.feature] != (criterion == "entropy"):
+            assert candidate.tied_within == ([*map(reference.gain, allowed)].count(gains[candidate.feature]) > 1)
         by_hand = try_rule(document.data, rows, candidate.rule)
         assert by_hand.stump.rows.tolist() == candidate.stump.rows.tolist()
         assert by_hand.score == pytest.approx(candidate.score, abs=1e-12)

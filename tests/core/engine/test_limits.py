@@ -2,8 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from splitlens.core import SplitlensError, grow, read_table, start
-from splitlens.core.engine import grower
+from splitlens.core import SplitlensError, grow, memory, read_table, start
 from splitlens.core.errors import Cancelled
 from splitlens.core.progress import Progress
 from splitlens.core.samples import FOLDER
@@ -70,9 +69,9 @@ def test_growth_reports_progress_and_stops_when_cancelled():
 
 
 def test_a_tree_that_cannot_fit_in_memory_is_refused(monkeypatch):
-    monkeypatch.setattr(grower, "_WORTH_CHECKING", 0)
-    monkeypatch.setattr(grower.psutil, "virtual_memory", lambda: type("Memory", (), {"available": 1000}))
-    with pytest.raises(SplitlensError, match="GB of memory"):
+    monkeypatch.setattr(memory, "_WORTH_ASKING", 0)
+    monkeypatch.setattr(memory.psutil, "virtual_memory", lambda: type("Memory", (), {"available": 1000}))
+    with pytest.raises(SplitlensError, match="GB more memory"):
         grow(noise(100), "y")
 
 
@@ -81,3 +80,27 @@ def test_a_class_limit_is_stated():
     with pytest.raises(SplitlensError, match="1,001 classes; the limit is 1,000"):
         grow(frame, "y")
     assert grow(frame[:1000], "y", criterion="entropy").leaf_count == 1000
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_leaf_limit_keeps_the_same_leaves_on_any_number_of_threads(seed, monkeypatch):
+    """Misclassification error has many zero gains, and balanced weights put rounding on each."""
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame(random.integers(0, 30, (20_000, 6)))
+    frame["y"] = (frame[0] > 20) ^ (random.random(len(frame)) < 0.1)
+    settings = {"criterion": "error", "class_weights": "balanced", "min_leaf": 20}
+    whole = grow(frame, "y", **settings).at(60).rows.tolist()
+    for threads in ("1", "4"):
+        monkeypatch.setenv("SPLITLENS_THREADS", threads)
+        assert grow(frame, "y", max_leaves=61, **settings).rows.tolist() == whole
+
+
+def test_before_the_leaf_limit_is_reached_no_leaf_blames_it(wine):
+    assert Stop.MAX_LEAVES not in stops(grow(wine, "cultivar", max_leaves=4).at(2))
+
+
+def test_many_categories_are_split_even_when_the_leaf_size_forbids_every_cut_by_share():
+    small = [(f"c{i}", "ab"[i % 2]) for i in range(12)]
+    frame = pd.DataFrame(small + [("big", "a")] * 25 + [("big", "b")] * 15, columns=["x", "y"])
+    assert grow(frame, "y", min_leaf=10).rows.min() >= 10
+    assert grow(frame, "y", min_leaf=10).steps == 1
