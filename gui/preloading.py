@@ -16,7 +16,7 @@ _PAUSE = 4
 
 def preload(window: Window) -> None:
     chores, timer = _chores(window), QTimer(window, interval=_PAUSE)
-    timer.timeout.connect(lambda: next(chores, "done") and timer.stop())
+    timer.timeout.connect(lambda: timer.stop() if next(chores, True) else None)
     window.closed.connect(timer.stop)
     timer.start()
 

@@ -31,7 +31,7 @@ class _Decimal(QDoubleSpinBox):
         typed = _typed_number(text)
         return self.value() if typed is None or text == self.textFromValue(self.value()) else typed
 
-    def validate(self, text: str, position: int) -> object:
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         typed = _typed_number(text)
         whole = typed is not None and self.minimum() <= typed <= self.maximum()
         return QValidator.State.Acceptable if whole else QValidator.State.Intermediate, text, position

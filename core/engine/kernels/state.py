@@ -1,6 +1,7 @@
 """What the kernels pass around: keys, records and buffers."""
 
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,7 @@ Array = NDArray[Any]
 # Casts, inside kernels. An unsigned index spares numba's test for a negative one. Widening a 32-bit field
 # keeps a helper that is given it from being compiled a second time.
 at: Any = np.uint64
-wide: Any = np.int64
+wide = cast(Callable[[Any], int], np.int64)
 
 # A key is one row of one column: the rank of its value, then its class, then its row number.
 # Sorted keys give a scan all it needs, in memory order. Blanks rank last.
