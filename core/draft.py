@@ -12,6 +12,7 @@ from splitlens.core import reading
 from splitlens.core.document import Document
 from splitlens.core.engine.rounds import NO_LIMIT
 from splitlens.core.errors import SplitlensError
+from splitlens.core.new_rows import kept_on
 from splitlens.core.progress import Progress
 from splitlens.core.reading.roles import EMPTY
 from splitlens.core.settings import Settings
@@ -65,18 +66,23 @@ class Draft:
         return "feature", ""
 
     def applied(self, document: Document, progress: Progress | None = None) -> Document:
-        """`document`, regrown on this draft to the same step or, if it was fully grown, to the end."""
+        """`document`, regrown on this draft to the same step or, if it was fully grown, to the end.
+
+        A change that leaves the training cells as they were leaves the tree as it is.
+        """
         if self.table is document.data.table and self.settings == document.settings:
             return document
         plan = document.plan
-        if document.complete and 0 < document.step == plan.steps and not (plan.nodes["stop"] == Stop.PRUNED).any():
-            document = replace(document, step=NO_LIMIT)
         if self.renamed:
             # Hand-made splits find their column by name.
             problem, new = document.problem, dict([self.renamed])
             features = tuple(replace(each, name=new.get(each.name, each.name)) for each in problem.features)
             problem = replace(problem, target=new.get(problem.target, problem.target), features=features)
             document = replace(document, plan=replace(plan, problem=problem))
+        if kept := kept_on(document, self.table, self.settings):
+            return kept
+        if document.complete and 0 < document.step == plan.steps and not (plan.nodes["stop"] == Stop.PRUNED).any():
+            document = replace(document, step=NO_LIMIT)
         return document.with_table(self.table, self.settings, progress)
 
     # Meaning

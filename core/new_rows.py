@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from splitlens.core.dataset import Dataset, prepare
+from splitlens.core.dataset import Dataset, Rows, prepare
 from splitlens.core.document import Document
 from splitlens.core.errors import SplitlensError
 from splitlens.core.files import PathLike
@@ -43,9 +43,8 @@ def with_test_table(document: Document, source: PathLike | Table, progress: Prog
     if table.rows + test.rows > MAX_ROWS:
         raise SplitlensError(f"Together the two tables pass the limit of {MAX_ROWS:,} rows.")
     _require_answers(test, problem.target)
-    notices = [f"{test.name} gives {count_text(test.rows, 'row')}."]
-    if len(dataset.held_out):
-        notices.append("it replaces the share that was held out, so the tree is grown again on every training row.")
+    aside = f", in place of the {len(dataset.held_out):,} that were held out" * bool(len(dataset.held_out))
+    notices = [f"{count_text(test.rows, 'row')} from {test.name}{aside}."]
     notices += scoring_notices(test, (feature for feature in problem.features if feature.kind is not Kind.ORDERED))
     notices += [
         f"{feature.name} has levels with no place in its order, in {unseen}; they are read as blanks."
@@ -54,7 +53,7 @@ def with_test_table(document: Document, source: PathLike | Table, progress: Prog
     ]
     columns = (_joined(old, test.column(old.name) if old in needed else _alike(old, test)) for old in table.columns)
     joined = replace(table, columns=tuple(columns))
-    settings = replace(document.settings, holdout=0.0, test_rows=test.rows)
+    settings = replace(document.settings, test_rows=test.rows)
     notices += _new_class_notices(prepare(joined, settings).problem.classes, problem)
     joined = replace(joined, notices=(*table.notices, *(_PREFIX + notice for notice in notices)))
     return _moved(document, joined, settings, progress.part(0.7, 1))
@@ -150,14 +149,38 @@ def _has_fractions(values: NDArray[Any]) -> bool:
 
 
 def _moved(document: Document, table: Table, settings: Settings, progress: Progress) -> Document:
-    """The very same tree where the training rows are the same, however it was pruned; else one regrown."""
+    return kept_on(document, table, settings) or document.with_table(table, settings, progress)
+
+
+def kept_on(document: Document, table: Table, settings: Settings) -> Document | None:
+    """The very same tree, however it was pruned, on a table that differs in nothing that it learnt from."""
     dataset, plan = prepare(table, settings), document.plan
+    if not _learns_the_same(document, dataset):
+        return None
     starts, lengths = plan.nodes["route_start"], plan.nodes["route_count"]
     categories = np.array([len(column.categories) for column in dataset.columns])
     routes_hold = (plan.routes[spans(starts, lengths), 0] < np.repeat(categories[plan.nodes["feature"]], lengths)).all()
-    if routes_hold and np.array_equal(dataset.training, document.data.training):
-        return replace(document, dataset=dataset, plan=_restated(plan, dataset.problem))
-    return document.with_table(table, settings, progress)
+    return replace(document, dataset=dataset, plan=_restated(plan, dataset.problem)) if routes_hold else None
+
+
+def _learns_the_same(document: Document, new: Dataset) -> bool:
+    old, rows = document.data, new.training
+    names = [
+        (problem.target, problem.task, *(feature.name for feature in problem.features))
+        for problem in (document.problem, new.problem)
+    ]
+    if names[0] != names[1] or not np.array_equal(old.training, rows):
+        return False
+    columns = ((*each.columns, each.table.column(each.problem.target)) for each in (old, new))
+    return all(one is other or _same_cells(one, other, rows) for one, other in zip(*columns, strict=True))
+
+
+def _same_cells(one: Column, other: Column, rows: Rows) -> bool:
+    """Either may have further categories, after those that they share."""
+    shared = min(len(one.categories), len(other.categories))
+    return (
+        (one.kind, one.categories[:shared], one.spellings) == (other.kind, other.categories[:shared], other.spellings)
+    ) and np.array_equal(one.values[rows], other.values[rows], equal_nan=True)
 
 
 def _restated(tree: Tree, problem: Problem) -> Tree:

@@ -21,6 +21,7 @@ from splitlens.core.project_changes import held_table, last_hand_step
 from splitlens.core.reading import table_from_record, table_record
 from splitlens.core.table import MAX_ROWS, Kind, Table
 from splitlens.core.trees.json_reader import tree_from_data
+from splitlens.core.trees.json_writer import json_pieces
 from splitlens.core.trees.scoring import needed_features
 from splitlens.core.trees.tree import Tree
 
@@ -76,7 +77,7 @@ def load_halves(work_path: PathLike, table_path: PathLike | None, progress: Prog
 
 
 def _plan_json(plan: Tree, steps: int) -> bytes:
-    return plan.at(steps).to_json().encode()
+    return b"".join(piece.encode() for piece in json_pieces(plan.at(steps)))
 
 
 _recent_json = lru_cache(maxsize=3)(_plan_json)

@@ -27,7 +27,8 @@ class Fingerprint:
     @classmethod
     def of(cls, document: Document, colours: Mapping[int, str]) -> "Fingerprint":
         plan, by_hand = document.plan, b""
-        if len(pruned := _pruned(plan)) or plan.hand_made:
+        pruned = _pruned(plan)
+        if plan.hand_made or not np.isin(pruned, plan.splits[: document.step]).all():
             by_hand = _digest(plan, last_hand_step(plan)) + pruned.tobytes() + repr(sorted(plan.notes.items())).encode()
         return cls(held_table(document), document.settings, _digest(plan, document.step), by_hand, dict(colours))
 
@@ -37,7 +38,7 @@ class Fingerprint:
 
     def hand_work_since(self, saved: "Fingerprint") -> bool:
         """Whether closing would lose what stepping cannot bring back."""
-        return (self.typed and self.table is not saved.table) or self.by_hand != saved.by_hand
+        return (self.typed and self.table is not saved.table) or self.by_hand not in (b"", saved.by_hand)
 
 
 def held_table(document: Document) -> Table | None:

@@ -42,7 +42,7 @@ def _number(value: Any, decimal: str = ".", blanks: Any = ()) -> float:
     text, group = re.sub("[$€£¥%]", "", text).strip(), "," if decimal == "." else "."
     if re.fullmatch(rf"[-+]?[1-9]\d?\d?([{group}]\d\d\d)+([{decimal}]\d*)?", text):
         text = text.replace(group, "")
-    return float(text.replace(decimal, "."))
+    return 0.0 if text == "-" else float(text.replace(decimal, "."))  # accounts write zero as $-
 
 
 def _date(value: Any, day_first: Any = None, blanks: Any = ()) -> float:

@@ -57,6 +57,7 @@ _FIXED_ORDER = (
     rf"{_NAME}-(?P<year>\d\d)",
 )
 _EITHER_ORDER = rf"(?P<day>\d\d?)(?:[-/]|\. ?)(?P<month>\d\d?)(?:[-/]|\. ?){_YEAR}"
+_CODE = r"[A-Z]+-\d\d"
 _VERSION = r"\d\.\d\d?\.\d\d|\d\d\.\d\.\d\d"
 # Two-digit years from here on are in the 1900s: tables hold far more births than plans for the 2040s.
 _CENTURY_PIVOT = 40
@@ -83,6 +84,7 @@ def read_dates(texts: Texts, day_first: bool | None = None, likely: bool | None 
     values = np.full(len(texts), np.nan)
     lowered = substitute(pc.utf8_lower(plain_forms(texts)), r"\pM", "")
     pending = matches(lowered, r".*\d.*[-/. a-z年].*\d.*|[a-z].*[-\d]\d\d") & ~matches(lowered, _VERSION)
+    pending &= ~matches(texts, _CODE)
     for pattern in _FIXED_ORDER:
         if pending.any():
             rows, part = _taken(lowered, pending, pattern)
@@ -125,7 +127,9 @@ def _seconds(part: dict[str, Texts]) -> Floats:
     hour, minute, second = number("hour"), number("minute"), number("second")
     valid = (hour <= 24) & (minute < 60) & (second < 61)
     hour = np.where(matches(part["half"], ""), hour, hour % 12 + 12 * matches(part["half"], "pm"))
-    zone = (number("zone") + _looked_up(part["zone_name"], _ZONES)) * 60 + np.copysign(number("zone_minute"), number("zone"))
+    zone = (number("zone") + _looked_up(part["zone_name"], _ZONES)) * 60 + np.copysign(
+        number("zone_minute"), number("zone")
+    )
     midnight = _midnight(year, month, number("day") if "day" in part else np.ones(len(year)))
     return np.where(valid, midnight + hour * 3600 + (minute - zone) * 60 + second, np.nan)
 

@@ -17,8 +17,8 @@ import pyarrow.csv
 
 from splitlens.core.errors import SplitlensError
 from splitlens.core.formatting import count_text
-from splitlens.core.reading.arrays import Texts, as_numpy, as_texts, matches
-from splitlens.core.reading.cells import EXACT_LIMIT, Cells, Collector
+from splitlens.core.reading.arrays import Texts, as_texts, matches
+from splitlens.core.reading.cells import Cells, Collector
 from splitlens.core.reading.columns import shortened
 from splitlens.core.reading.dialect import Dialect, OpenQuote, find_dialect
 from splitlens.core.reading.grid import Grid, Request, shown_notation, unique_names
@@ -167,39 +167,33 @@ class _Parser:
         self.keep_spelling = request.keep_spelling
         if large:
             self._choose_bulk([as_texts(cells) for cells in sample], request)
-        #: The columns that Arrow converts as it parses, until a block has more in them than plain numbers.
-        self.as_floats = [] if self.keep_spelling else [each for each, mark in self.in_bulk.items() if mark == "."]
 
     def _choose_bulk(self, sample: list[Texts], request: Request) -> None:
         """Columns of many different plain numbers skip the listing of their texts."""
         options = request.options
         self.decimal = options.decimal or shown_notation(sample).decimal
-        mark = self.decimal or "."
-        pattern = PLAIN[mark] if self.decimal or self.dialect.separator == "," else r"-?\d+"
+        mark = self.decimal or "." * (self.dialect.separator == ",")
         as_text = {*request.as_text, *options.named_columns}
         names, _ = unique_names(self.layout.names)
         for position, texts in enumerate(sample):
             varied = len(texts.unique()) > max(8, len(texts) / 4) and names[position] not in as_text
-            if varied and matches(texts, pattern).mean() > 0.6 and not matches(texts, r"0\d+").any():
+            if varied and matches(texts, PLAIN[mark]).mean() > 0.6 and not matches(texts, r"0\d+").any():
                 self.in_bulk[position] = mark
 
     def parse(self, block: bytes, line: int) -> _Batch:
-        columns = self._by_arrow(block, as_floats := self.as_floats)
-        if columns is None and as_floats:
-            self.as_floats = []
-            columns = self._by_arrow(block, [])
+        columns = self._by_arrow(block)
         batch = _Batch([])
         if columns is None:
             columns = self._by_python(block, line, batch)
         for position, texts in enumerate(columns):
-            if mark := self.in_bulk.get(position):
+            if (mark := self.in_bulk.get(position)) is not None:
                 cells = replace(numbers_in_bulk(texts, mark), spelt=texts if self.keep_spelling else None)
             else:
                 cells = Cells.of_texts(texts)
             batch.columns.append(cells)
         return batch
 
-    def _by_arrow(self, block: bytes, as_floats: list[int]) -> list[Texts] | None:
+    def _by_arrow(self, block: bytes) -> list[Texts] | None:
         dialect = self.dialect
         quote, separator = dialect.quote.encode(), dialect.separator.encode()
         if len(block) < _SMALL_BLOCK or self.usual < self.needed or self.width == 1:
@@ -224,7 +218,7 @@ class _Parser:
                 ),
                 pyarrow.csv.ConvertOptions(
                     check_utf8=False,
-                    column_types=dict.fromkeys(names, pa.string()) | {names[each]: pa.float64() for each in as_floats},
+                    column_types=dict.fromkeys(names, pa.string()),
                     null_values=[""],
                     strings_can_be_null=True,
                 ),
@@ -233,8 +227,6 @@ class _Parser:
             return None
         columns = [column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table]
         if any(extra.null_count < len(extra) for extra in columns[self.width :]):
-            return None
-        if any((np.abs(as_numpy(columns[each])) >= EXACT_LIMIT).any() for each in as_floats):
             return None
         return (columns + [pa.nulls(len(table), pa.string())] * (self.width - self.usual))[: self.width]
 

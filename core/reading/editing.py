@@ -139,5 +139,5 @@ def _edited(table: Table, columns: Iterable[Column]) -> Table:
     kept = roles.with_a_feature(list(columns), table.target)
     stale = {notice for column in table.columns for notice in column.notices}
     notices = [notice for notice in table.notices if notice not in stale]
-    notices += [notice for column in kept for notice in column.notices]
+    notices += [notice for column in kept if not column.left_out for notice in column.notices]
     return Table(table.name, kept, table.target, tuple(notices), typed=True)

@@ -21,7 +21,7 @@ from splitlens.core.reading.arrays import (
 from splitlens.core.reading.cells import EXACT_LIMIT, Cells
 
 _EXPONENT = r"(?:[eE][-+]?\d+)?"
-PLAIN = {mark: rf"[-+]?(?:\d+[{mark}]?\d*|[{mark}]\d+){_EXPONENT}" for mark in ".,"}
+PLAIN = {mark: rf"[-+]?(?:\d+[{mark}]?\d*|[{mark}]\d+){_EXPONENT}" for mark in ".,"} | {"": r"-?\d+"}
 # The second form of grouping is the Indian 12,34,567.
 _GROUPED = {
     mark: rf"{PLAIN[mark]}|(?:[1-9]\d{{0,2}}(?:[{group} ']\d{{3}})+|[1-9]\d?(?:,\d\d)+[{group}]\d{{3}})"
@@ -84,7 +84,7 @@ def _undecorated(texts: Texts) -> tuple[Mask, Texts, Floats, str]:
         # Amounts in different units cannot be compared, so only the commonest unit makes a number.
         tally = pc.value_counts(units.filter(~bare))
         unit = tally.field("values")[int(as_numpy(tally.field("counts")).argmax())].as_py()
-        same = among(units, [unit])
+        same = among(units, [unit, unit.removesuffix("s") if len(unit) > 2 else unit])
         if unit != "%" and not matches(pa.array([unit]), _CURRENCY)[0]:
             is_unit = 2 * same.sum() > len(same)
             word, same = unit * bool(is_unit), same & is_unit
@@ -112,12 +112,13 @@ def is_number(texts: Texts) -> Mask:
 
 
 def numbers_in_bulk(texts: Texts, decimal: str) -> Cells:
-    """The plain numbers among many distinct texts, without listing those; any other cell stays a text."""
-    if texts.type == pa.float64():
-        return Cells.of_numbers(as_numpy(texts))
-    if decimal == ".":
+    """The plain numbers among many distinct texts, without listing those; any other cell stays a text.
+
+    Where the `decimal` mark is not known yet, it is "", and only whole numbers are plain.
+    """
+    if decimal != ",":
         try:
-            numbers = floats(texts)
+            numbers = floats(texts) if decimal else as_numpy(texts.cast(pa.int64())).astype(np.float64)
         except pa.ArrowInvalid:
             pass
         else:

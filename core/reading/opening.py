@@ -143,14 +143,16 @@ def grid_table(grid: Grid, name: str, request: Request, settled: Mapping[str, Co
     work = sum(len(source) for source in grid.columns.values() if isinstance(source, Cells))
     columns = side_by_side(finished, list(grid.columns), work, request.progress.part(0.9, 1))
     target = grid.target if grid.target and grid.target in grid.columns else roles.guess_target(columns)
-    notices = (*grid.notices, *(notice for column in columns for notice in column.notices))
+    columns = list(roles.with_a_feature(columns, target))
+    # How an identifier was read is of no interest, and would crowd out what is.
+    notices = (*grid.notices, *(notice for column in columns if not column.left_out for notice in column.notices))
     reading = grid.reading
     if reading:
         marks = [column.notation.decimal for column in columns if column.notation.decimal]
         decimal = options.decimal or max(marks, key=marks.count, default=grid.decimal or ".")
         reading = replace(reading, options=options, decimal=decimal if reading.header is not None else None)
     request.progress.report(1)
-    return Table(name, roles.with_a_feature(columns, target), target, notices, reading)
+    return Table(name, tuple(columns), target, notices, reading)
 
 
 def reinterpreted(column: Column, rules: Rules) -> Column:

@@ -130,7 +130,8 @@ def _leading_class(columns: Sequence[Column], last: Column) -> Column:
     """A table with no header has its class last or first. It is first if `last` looks like one more feature."""
     if len(columns) < 4:
         return last
-    first, sizes = columns[0], [len(np.unique(each.values[:_GLANCE][~each.blank[:_GLANCE]])) for each in columns]
+    first = columns[0]
+    sizes = [len(each.categories) or len(np.unique(each.values[:_GLANCE])) for each in columns]
     few = [each for each, size in zip(columns, sizes, strict=True) if 2 <= size <= _FEW_CLASSES]
     if len(few) == 1 and few[0] in columns[:2] and sizes[-1] > _MANY_CATEGORIES:
         return few[0]

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -15,18 +16,29 @@ FORMAT = "splitlens-tree"
 VERSION = 1
 
 # Nodes turned into Python objects at a time, so that the window's thread gets its turn in between.
-_BATCH = 2_000
+_BATCH = 1_000
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 
 def tree_json(tree: Tree) -> str:
     """Strict JSON, with a line for each feature and each node."""
-    lines = []
-    for key, value in _parts(tree).items():
-        listed = key in ("features", "nodes")
-        text = "[\n  " + ",\n  ".join(map(_encode, value)) + "\n ]" if listed else _encode(value)
-        lines.append(f' "{key}": {text}')
-    return "{\n" + ",\n".join(lines) + "\n}\n"
+    return "".join(json_pieces(tree))
+
+
+def json_pieces(tree: Tree) -> Iterator[str]:
+    """The same in short pieces. Copying the whole text of a large tree holds the interpreter lock for long."""
+    for position, (key, value) in enumerate(_parts(tree).items()):
+        yield (",\n" if position else "{\n") + f' "{key}": '
+        if key in ("features", "nodes"):
+            items, before = iter(value), "\n  "
+            yield "["
+            while batch := ",\n  ".join(map(_encode, islice(items, _BATCH))):
+                yield before + batch
+                before = ",\n  "
+            yield "\n ]"
+        else:
+            yield _encode(value)
+    yield "\n}\n"
 
 
 def _parts(tree: Tree) -> dict[str, Any]:

@@ -30,6 +30,8 @@ class PruningPanel(QWidget):
         #: What the curve was last asked for.
         self._dataset: object = None
         self._plan: object = None
+        #: The work at the last Cancel, which must not set the same job going again.
+        self._declined: object = None
         self._best, self._detail = ElidedLabel(role="strong"), label(role="muted", wrap=True)
         self._best.setObjectName("prune.verdict")
         self._rules = Segments(RULES)
@@ -42,7 +44,7 @@ class PruningPanel(QWidget):
         self._apply.setObjectName("prune.apply")
         self._merge = button("Merge leaves", lambda: commands.run("prune.merge"), tip=commands.table["prune.merge"].tip)
         self._merge.setObjectName("prune.merge")
-        self._again = button("Cross-validate", self._refresh)
+        self._again = button("Cross-validate", self._retry)
         self._again.setObjectName("prune.again")
         buttons = row(self._again, self._apply, self._merge, STRETCH)
         self.setLayout(column(self._best, self._detail, row(self._rules, STRETCH), buttons, STRETCH, spacing=5))
@@ -68,6 +70,9 @@ class PruningPanel(QWidget):
         if not document or not dataset:
             self._show("Cross-validation needs the training table, and this tree was opened without it.")
             return
+        if document is self._declined:
+            self._show("Cross-validation was cancelled.", again=True)
+            return
         self._show("Cross-validating…")
         # While the store plans, it is growing the very tree that the curve is of.
         stale = not self._curve or self._curve.path.tree is not document.plan
@@ -86,12 +91,17 @@ class PruningPanel(QWidget):
             self._show("")
 
     def _cancelled(self) -> None:
-        if self._dataset and not self._curve:
-            self._show("Cross-validation was cancelled.", again=True)
+        if self.isVisible():
+            self._declined = self._store.document
+
+    def _retry(self) -> None:
+        self._declined = None
+        self._refresh()
 
     def _show(self, otherwise: str, again: bool = False) -> None:
         """The verdict if there is a curve, or `otherwise` why not."""
         curve, rule, document = self._curve, self._rule(), self._store.document
+        again = again and not curve
         self._rules.show_choice(rule)
         self._rules.setEnabled(bool(self._dataset))
         self._again.setVisible(again)

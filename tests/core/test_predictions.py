@@ -110,3 +110,26 @@ def test_a_table_can_come_through_a_pipe(tmp_path, capfd):
 def test_a_typed_case_goes_where_a_row_would():
     tree = grow(pd.DataFrame({"x": [0.1, 0.2, 0.3], "y": list("abb")}), "y")
     assert [case_leaf(tree, typed)[0] for typed in ({"x": " 0.15"}, {"x": "0.16"}, {"x": ""}, {})] == [1, 2, 2, 2]
+
+
+def test_a_large_table_keeps_the_spelling_of_its_numbers(predict):
+    cells = [f"{row / 8:.3f}" for row in range(90_000)]
+    cells[70_000] = "NA"
+    _, rows, _ = predict("x,y\n1,a\n3,b\n", "x,z\n" + "".join(f"{cell},{cell}\n" for cell in cells) + ",\n,\n")
+    assert [row[0] for row in rows[1:]] == [row[1] for row in rows[1:]] == cells
+    assert [row[2] for row in rows[17:19]] == ["a", "b"]
+
+
+def test_a_terminal_sees_progress(predict, monkeypatch):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    assert "Scoring 90%" in predict("x,y\n1,a\n3,b\n", "x\n1\n")[2]
+
+
+@pytest.mark.parametrize("command", ["grow TABLE -o TABLE", "explain TABLE -o TABLE", "predict TREE TABLE -o TREE"])
+def test_no_command_overwrites_its_own_input(tmp_path, capfd, command):
+    files = {"TABLE": tmp_path / "table.csv", "TREE": tmp_path / "tree.json"}
+    files["TABLE"].write_text("x,y\n1,a\n3,b\n")
+    files["TREE"].write_text(grow(pd.read_csv(files["TABLE"]), "y").to_json())
+    before = [file.read_bytes() for file in files.values()]
+    assert main([str(files.get(word, word)) for word in command.split()]) == 2
+    assert "overwrite" in capfd.readouterr().err and [file.read_bytes() for file in files.values()] == before

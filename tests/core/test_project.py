@@ -243,6 +243,7 @@ def test_only_work_done_by_hand_counts_as_such(shaped):
     assert not by_hand(root, grown.with_settings(replace(root.settings, criterion="entropy")))
     assert not by_hand(shaped, shaped.grow_all()) and not by_hand(shaped, shaped.at(0))
     assert not by_hand(grown.prune(1), grown.prune(1).planned())
+    assert not by_hand(root, grown.prune(1).grow_all()) and not by_hand(grown.prune(1), grown.prune(1).grow_all())
     assert by_hand(root, root.split(0)) and by_hand(root, grown.prune(1)) and by_hand(root, grown.prune(0))
     assert by_hand(root, grown.annotate(5, "", "why").at(0))
     assert by_hand(shaped, shaped.split(0, Rule("body_mass_g", SplitKind.THRESHOLD, 4001)))

@@ -7,7 +7,7 @@ import pytest
 from disks import full_disk
 from splitlens.core import SplitlensError
 from splitlens.core.progress import Progress
-from splitlens.core.project import Project
+from splitlens.core.project import Project, load_halves
 from splitlens.core.recovery import Keeper, lost_work
 from splitlens.core.samples import samples
 
@@ -91,3 +91,14 @@ def test_a_table_that_a_crash_left_without_work_is_cleared_away(root):
     (root / "window-1").mkdir(parents=True)
     (root / "window-1" / "1.table").write_text("rows")
     assert lost_work(root) == [] and not any(root.iterdir())
+
+
+def test_a_step_or_an_undo_encodes_no_tree_again(root, keeper, monkeypatch):
+    document = samples()["diabetes"].start().planned().at(100)
+    for each in (document, document.prune(3)):
+        keeper.keep(Project("diabetes", each), Progress())
+    monkeypatch.setattr("splitlens.core.project.json_pieces", None)
+    for step in (100, 101, 99):
+        keeper.keep(Project("diabetes", document.at(step)), Progress())
+    recovered = load_halves(*files(root, "work"), *files(root, "table"), Progress()).document
+    assert str(recovered.tree) == str(document.at(99).tree)

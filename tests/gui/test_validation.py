@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from splitlens.core import start
 from splitlens.core.evaluation import evaluate
 from splitlens.core.pruning.cross_validation import best_size
+from splitlens.gui.tracing import trace_row
 from splitlens.gui.widgets import file_dialogs
 
 
@@ -144,6 +145,9 @@ def test_a_test_table_is_one_edit_and_can_be_removed(app, tmp_path):
     app.answer_file_dialog(path)
     app.run("score.test")
     assert "On 50 held-out rows" in app.text("evaluate.scores")
+    app.run("data.view")
+    assert "450 rows, the last 50 for testing" in app.text()
+    app.run("data.view")
     app.click("score.untest")
     assert "On 400 training rows" in app.text("evaluate.scores")
     app.press("Ctrl+Z")
@@ -159,6 +163,9 @@ def test_a_saved_tree_opens_on_a_new_table(app, tmp_path, choose_files):
     assert app.tree.to_json() == tree.to_json()
     assert (app.store.held_out.rows * tree.is_leaf == np.bincount(tree.leaves(later))).all()
     assert "On 50 held-out rows" in app.text("evaluate.scores")
+    trace_row(app.store, lambda: 7)
+    app.settle()
+    assert app.store.selection.trace[-1] == tree.leaves(later)[7]
     open_tab(app, "Prune")
     assert "needs the training table" in app.text()
 

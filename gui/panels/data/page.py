@@ -83,7 +83,9 @@ class DataPage(QWidget):
         self._notices.follow(draft, document.data.notices if document else ())
         self._show_column()
         self._tree.setEnabled(document is not None)
-        size = f"{count_text(table.rows, 'row')} · {count_text(len(table.columns), 'column')}"
+        tested = document.settings.test_rows if document else 0
+        rows = count_text(table.rows, "row") + f", the last {tested:,} for testing" * bool(tested)
+        size = f"{rows} · {count_text(len(table.columns), 'column')}"
         if self._editor.preview:
             self._status.setText(f"A preview of the first {count_text(table.rows, 'row')}, while the rest are read")
         elif document:

@@ -146,7 +146,7 @@ def test_python_reads_the_training_tables_notation_and_time_zones(tmp_path):
 
 
 def test_python_reads_decorated_numbers_and_names_what_it_cannot():
-    tree, frame = tree_of([1, 2000], "ab"), column(["$1,234.50", "$12", "-"])
+    tree, frame = tree_of([1, 2000], "ab"), column(["$1,234.50", "$12", "-", "$-"])
     assert in_python(tree, frame) == tree.predict(frame).tolist()
     with pytest.raises(ValueError, match="The column 'x' cannot hold 'many'"):
         in_python(tree, column(["many"]))
@@ -243,3 +243,10 @@ def test_sql_is_one_case_expression_and_python_needs_no_package():
 def test_a_nul_in_a_label_is_refused_for_sql():
     with pytest.raises(SplitlensError, match="NUL"):
         sql_text(start(pd.DataFrame({"x": [1], "y": pd.Categorical(["a\0b"])}), "y").tree)
+
+
+@pytest.mark.parametrize(("trained", "scored"), [([True, False], [1, 0]), ([1, 0], [True, False])])
+def test_true_and_false_are_one_and_zero(trained, scored):
+    tree = tree_of(trained, "ba")
+    assert tree.predict(column(scored)).tolist() == in_python(tree, column(scored)) == ["b", "a"]
+    assert in_sqlite(tree, column(scored)) == ["b", "a"]

@@ -160,3 +160,96 @@ def test_a_summary_counts_every_row(texts):
     summary = summarize(column(texts))
     assert (summary.blanks, sum(count for _, count in summary.bars)) == (1, len(texts) - 1)
     assert len(summary.bars) <= 12
+
+
+@pytest.mark.parametrize(
+    ("text", "date"),
+    [
+        ("18-févr.-23", "2023-02-18"),
+        ("22. Okt 23", "2023-10-22"),
+        ("11. 5. 2023", "2023-05-11"),
+        ("2023. 04. 25.", "2023-04-25"),
+        ("2023年4月10日", "2023-04-10"),
+        ("23JAN2020:10:11:12", "2020-01-23 10:11:12"),
+        ("2024/03/26 1:46:11 PM GMT+1", "2024-03-26 12:46:11"),
+        ("2024/03/22 7:13:11 PM EST", "2024-03-23 00:13:11"),
+    ],
+)
+def test_dates_of_other_programs_and_countries(text, date):
+    read = column([text] * 2)
+    assert (read.kind, read.cell_text(0), read.notices) == ("date", date, ())
+
+
+@pytest.mark.parametrize(("text", "date"), [("1/20/55", "1955-01-20"), ("Dec-14", "2014-12-01")])
+def test_a_doubtful_year_is_announced(text, date):
+    assert f"is read as {date}." in column([text] * 2).notices[0]
+
+
+def test_numbers_of_other_spreadsheets():
+    np.testing.assert_array_equal(column([" $-   ", "$12.00", "#¡VALOR!"]).values, [0, 12, np.nan])
+    np.testing.assert_array_equal(column(["17,50 zł", "3,00 zł"]).values, [17.5, 3])
+
+
+@pytest.mark.parametrize("name", ["", "Unnamed: 0", "Account Number"])
+def test_a_shuffled_index_is_left_out(name):
+    numbers = [(37 * row + 11) % 101 for row in range(24)]
+    assert column(numbers, name).left_out and not column(numbers, "Age").left_out
+
+
+@pytest.mark.parametrize(
+    ("row", "target"),
+    [
+        (lambda i: f"{i % 3},{i / 7},{i * i},{i / 3}", "column 1"),
+        (lambda i: f"{900 + 7 * i},{'MB'[i % 2]},{i / 7},{i / 3}", "column 2"),
+        (lambda i: f"{['left', 'right'][i % 2]},{'yn'[i % 3 % 2]},{'yn'[i % 5 % 2]},{'yn'[i % 7 % 2]}", "column 1"),
+        (lambda i: f"{'MFI'[i % 3]},{i / 7},{i / 3},{i % 25}", "column 4"),
+        (lambda i: f"{'xo'[i % 2]},{'xo'[i % 3 % 2]},{'xo'[i % 5 % 2]},{['won', 'lost'][i % 7 % 2]}", "column 4"),
+    ],
+)
+def test_without_a_header_the_class_may_come_first(row, target):
+    assert table_from_text("\n".join(map(row, range(60)))).target == target
+
+
+def test_how_a_column_that_is_left_out_was_read_is_no_notice():
+    tickets = [f"PC {row}" if row % 4 == 0 else str(1000 + row) for row in range(40)]
+    table = table_from_text("ticket,x,y\n" + "".join(f"{ticket},1,a\n" for ticket in tickets))
+    assert table.columns[0].left_out and not table.notices
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        'id,age,pet,y\nResponse ID,How old?,Which pet?,Happy?\n{"i":1},{"i":2},{"i":3},{"i":4}\n',
+        "id,age,pet,y\n,Open-Ended Response,cat,Response\n",
+        "id,age,pet,y\n--,---,---,-\n",
+        "id,age,pet,y\n,-,,\n",
+    ],
+)
+def test_what_surveys_and_databases_put_under_the_header(top):
+    table = table_from_text(top + "".join(f"{row},{20 + row},cat,{'ab'[row % 2]}\n" for row in range(8)))
+    assert (table.rows, table.column("y").categories) == (8, ("a", "b"))
+
+
+def test_a_row_of_minus_signs_is_data():
+    assert table_from_text("a,b,y\n-,-,-\n+,-,+\n+,+,+\n-,+,-\n").rows == 4
+
+
+def test_numbered_row_names_and_runs_of_tabs():
+    assert shown(table_from_text('"x" "y"\n"7" 1 "a"\n"12" 2 "b"\n"3" 5 "a"\n').column("x")) == ["1", "2", "5"]
+    assert shown(table_from_text("1.5\t2\t1\n2.5\t\t3\t1\n3.5\t4\t2\n").columns[1]) == ["2", "3", "4"]
+
+
+def test_arff_declares_its_date_order_and_escapes_its_names():
+    text = "@relation r\n@attribute 'it\\'s day' date \"dd/MM/yyyy\"\n@attribute y {a,b}\n@data\n01/02/2020,a\n"
+    table = table_from_text(text)
+    assert (shown(table.column("it's day")), table.notices) == (["2020-02-01"], ())
+
+
+def test_a_singular_unit_is_the_same_unit_and_a_code_is_no_month():
+    np.testing.assert_array_equal(column(["1 year", "2 years", "3 years"]).values, [1, 2, 3])
+    assert column(["SET-01", "GEN-02"]).kind == "categorical"
+
+
+def test_a_large_table_does_not_assume_its_decimal_mark():
+    table = table_from_text("x;y\n" + "".join(f"{row % 999};a\n" for row in range(200_000)) + "1.250;b\n")
+    assert table.columns[0].values[-1] == 1250 and "'1.250' is read as 1250" in table.notices[0]

@@ -9,7 +9,7 @@ from splitlens.core.reading import conform, open_table, read_table, table_from_f
 # Nothing in these files tells which column their authors predict.
 UNTOLD_TARGETS = {
     *("Bank_Personal_Loan_Modelling.xlsx", "AirQualityUCI.csv", "auto-mpg.data", "Hitters.csv"),
-    *("CountryTable.csv", "agaricus-lepiota.data"),
+    *("CountryTable.csv",),
 }
 # Distinct dates and numbers are searched unless their name says that they are identifiers.
 SEARCHED = {"Date", "Time", "capital"}
