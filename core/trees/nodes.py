@@ -85,4 +85,4 @@ def joined(parts: list[Nodes]) -> Nodes:
 def spans(starts: NDArray[Any], lengths: NDArray[Any]) -> NDArray[np.intp]:
     """range(start, start + length) for each pair, end to end."""
     shifts = starts - (np.cumsum(lengths) - lengths)
-    return np.repeat(shifts, lengths) + np.arange(lengths.sum())
+    return np.asarray(np.repeat(shifts, lengths) + np.arange(lengths.sum()))

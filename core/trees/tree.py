@@ -178,7 +178,7 @@ class Tree:
         """The node's impurity minus the size-weighted impurity of its children; 0 for a leaf."""
         below = np.bincount(self.nodes["parent"][1:], (self.size * self.impurity)[1:], len(self))
         gain = decrease(self.impurity, below / np.maximum(self.size, 1e-300))
-        return np.asarray(np.where(self.is_leaf, 0.0, gain))
+        return np.where(self.is_leaf, 0.0, np.asarray(gain, dtype=np.float64))
 
     @cached_property
     def prediction(self) -> NDArray[Any]:

@@ -27,7 +27,7 @@ def block_bound(scope: Scope, before: Array, after: Array, start: int, stop: int
     """
     if scope.criterion == VARIANCE:
         high, low = float(before[0] + positive), float(positive - after[0])
-        surplus = (high if high > low else low) + abs(scope.total[0])
+        surplus = (high if high > low else low) + abs(float(scope.total[0]))
         return surplus * surplus * _spread(float(start), float(stop), float(scope.rows))
     if scope.criterion == ERROR:
         return math.inf
