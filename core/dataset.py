@@ -138,7 +138,8 @@ def _hold_out(labelled: Rows, target: Column, settings: Settings) -> tuple[Rows,
         cut = np.searchsorted(labelled, len(target.values) - settings.test_rows)
         if not cut:
             raise SplitlensError(f"Only the test rows have a value for {target.name!r}.")
-        return labelled[:cut], labelled[cut:]
+        # A share that was held out stays out of training, so that the test judges the very same tree.
+        return _hold_out(labelled[:cut], target, replace(settings, test_rows=0))[0], labelled[cut:]
     if not settings.holdout:
         return labelled, labelled[:0]
     count = round(settings.holdout * len(labelled))

@@ -37,7 +37,7 @@ class Settings:
     #: The share of rows kept out of training, drawn with `seed`.
     holdout: float = 0.0
     seed: int = 0
-    #: The table's last so many rows came from a separate test table. They are held out, in place of a share.
+    #: The table's last so many rows came from a separate test table. They are the rows that score the tree.
     test_rows: int = 0
 
     @classmethod

@@ -93,13 +93,13 @@ class Commands(QObject):
             menu.menuAction().setVisible(path in hundreds)
         self.refresh()
 
-    def refresh_one(self, id: str) -> None:
-        self._show_state(id, self.actions[id], True)
+    def refresh_only(self, *ids: str) -> None:
+        for id in ids:
+            self._show_state(id, self.actions[id], True)
 
     def refresh(self) -> None:
         """Ask every command for its state again. The window does so at each change that it knows of."""
-        for id, action in self.actions.items():
-            self._show_state(id, action, True)
+        self.refresh_only(*self.actions)
         for id, widget, follows_text in self._buttons:
             self._show_state(id, widget, follows_text)
 

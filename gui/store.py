@@ -136,7 +136,11 @@ class Store(QObject):
 
     def set_aside(self) -> None:
         """Keep the user's work safe while a walkthrough borrows the window with `show`."""
-        self._aside = self._aside or (self.work, self.selection.node)
+        if not self._aside:
+            self._aside = (self.work, self.selection.node)
+            self._drop_edits()
+            # Until the walkthrough shows its own, what the user does goes to a copy.
+            self.work = self.work and Work(self.work.name, History(f"Open {self.work.name}", self.work.document))
 
     def take_back(self) -> None:
         if self._aside:
@@ -277,6 +281,7 @@ class Store(QObject):
 
     def _resume(self) -> None:
         self._advance()
+        self.jobs.changed.emit()  # `editing` may have ended with nothing to announce
         if self.document and not self.editing and not self.jobs.busy("plan"):
             self._plan(self.document)
 

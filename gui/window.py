@@ -62,7 +62,7 @@ class Window(QMainWindow):
         store = self.store
         for signal in (store.selection.changed, store.selection.studied, store.planned, store.tallied):
             signal.connect(self.commands.refresh)
-        self.jobs.changed.connect(lambda: self.commands.refresh_one("edit.undo"))
+        self.jobs.changed.connect(lambda: self.commands.refresh_only("edit.undo", "edit.redo"))
         for pages in (self.pages, self.views):
             pages.currentChanged.connect(self.commands.refresh)
         store.opened.connect(self._opened)

@@ -200,7 +200,7 @@ class Tree:
         """The training rows that the node would get wrong as a leaf, or their squared error."""
         if self.problem.regression:
             return np.asarray(self.rows * self.impurity)
-        return (self.rows - self.counts[np.arange(len(self)), self.prediction]).astype(np.float64)
+        return np.asarray(self.rows - self.counts[np.arange(len(self)), self.prediction], dtype=np.float64)
 
     def by_step(self, per_node: NDArray[Any]) -> Floats:
         """A quantity summed over the leaves, at step 0, 1, ... `steps`."""

@@ -18,6 +18,7 @@ class Contents(QWidget):
         self.setObjectName("learn.contents")
         self._commands, self._begin = commands, begin
         self._message, self._scroll = label(wrap=True), QScrollArea(widgetResizable=True)
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._message.setObjectName("learn.message")
         self._message.setProperty("role", "notice")
         self._message.setContentsMargins(16, 8, 16, 8)

@@ -153,7 +153,6 @@ class SettingsPanel(QWidget):
                 field.setValue(value or 0)
             field.blockSignals(False)
         self.fields["task"].setEnabled(document.dataset.table.column(problem.target).kind is Kind.NUMERIC)
-        self.fields["holdout"].setEnabled(not settings.test_rows)
         for field in (self.fields["criterion"], self.fields["class_weights"], *self._weights.values()):
             field.setEnabled(not problem.regression)
         self._clear.setEnabled(any(getattr(settings, name) != getattr(Settings(), name) for name in _LIMITS))
