@@ -15,5 +15,5 @@ def recent_files() -> list[Path]:
 
 
 def remember(path: Path) -> None:
-    paths = dict.fromkeys([path.absolute(), *recent_files()])
+    paths = dict.fromkeys([path.resolve(), *recent_files()])
     QSettings().setValue("recent", [str(each) for each in paths][:_KEPT])
