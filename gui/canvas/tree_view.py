@@ -20,7 +20,7 @@ from splitlens.gui.widgets.basics import tooltip
 
 #: The least zoom that the view takes by itself to show a whole tree.
 _OVERVIEW_ZOOM = MEASURE_ZOOM
-_WIDEST_CARD, _MOST_STRETCH = 240, 1.9
+_WIDEST_CARD, _MOST_STRETCH = 240, 1.6
 _PAN = 120
 _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 

@@ -194,7 +194,7 @@ class Viewport(QWidget):
         self._minimap.setVisible(not (self.following and hidden))
 
     def _emptiest_corner(self, drawing: Drawing) -> tuple[QPoint, int]:
-        """Where the map hides the fewest cards and labels, and how many. It stays put while the user pans."""
+        """Where the map hides least, the selected card counting most, and how much. It stays put while the user pans."""
         size, pose = self._minimap.size(), drawing.pose(self.camera.zoom, self.camera.origin)
         tops = (self.head + 6, int(self.room.bottom()) - size.height() - 4)
         corners = [QPoint(x, y) for y in tops for x in (self.width() - size.width() - 10, 10)]
@@ -205,7 +205,8 @@ class Viewport(QWidget):
             across = np.abs(pose.x - corner.x() - size.width() / 2) < size.width() / 2 + 0.7 * pose.card_width
             below = pose.y - corner.y()
             down = (below > -drawing.height * pose.zoom) & (below < size.height() + 12 + 30 * pose.zoom)
-            return int(np.count_nonzero(across & down))
+            covered = np.flatnonzero(across & down).tolist()
+            return len(covered) + len(pose.x) * (self.marks.selected in covered)
 
         best = min(present if present and panning else [*present, *corners], key=hidden)
         return best, hidden(best)

@@ -80,6 +80,7 @@ class Practice(QWidget):
         page.setStretchFactor(self._body, 1)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         Live(self, self._follow_store, store.changed)
+        store.opened.connect(self._forget_table)
 
     def start(self, source: str) -> None:
         """From the root of the open "table", or of the "exercise"."""
@@ -124,8 +125,12 @@ class Practice(QWidget):
     def _adopt(self) -> None:
         self.adopted.emit(self._seed.value(), self._criterion)
 
-    def _load(self, find: Callable[[Progress], Round | None], otherwise: str) -> None:
-        for channel in ("practice mark", "practice sheet", "practice sort"):
+    def _forget_table(self) -> None:
+        self._own, self._source = None, ""
+        self._clear()
+
+    def _clear(self) -> None:
+        for channel in ("practice", "practice mark", "practice sheet", "practice sort"):
             self._jobs.cancel(channel)
         if self._questions:
             if self._questions.isAncestorOf(self.focusWidget() or self):
@@ -133,7 +138,11 @@ class Practice(QWidget):
             self._questions.hide()
             self._questions.deleteLater()
         self._round = self._questions = None
+        self._model.show((), range(0))
         self._node.hide()
+
+    def _load(self, find: Callable[[Progress], Round | None], otherwise: str) -> None:
+        self._clear()
         self._ending.setText("…")
         self._ending.show()
         self._jobs.run(

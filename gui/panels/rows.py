@@ -83,6 +83,7 @@ class RowsTab(QWidget):
         self._live = Live(self, self._refresh, store.selection.changed, self._sorting.changed, self._only_wrong.toggled)
         Live(self, self._show_traced_row, store.selection.traced)
         store.selection.changed.connect(self._forget_given)
+        store.opened.connect(self._forget_rows)
 
     def show_rows(self, rows: Rows, title: str) -> None:
         """List these rows of the table, until the user goes back or the selection or the tree changes."""
@@ -95,15 +96,18 @@ class RowsTab(QWidget):
             self._given = None
             self._live.invalidate()
 
+    def _forget_rows(self) -> None:
+        self._store.jobs.cancel("rows")
+        self._listed = self.model.listing = None
+        self.model.show((), range(0))
+
     def _refresh(self) -> None:
         document, given, node = self._store.document, self._given, self._store.selection.node
         has_rows = bool(document and (document.dataset or document.trial))
         self._back.setVisible(given is not None)
         self._only_wrong.setVisible(bool(has_rows and document and not document.problem.regression))
         if not (document and has_rows):
-            self._store.jobs.cancel("rows")
-            self._listed = self.model.listing = None
-            self.model.show((), range(0))
+            self._forget_rows()
             self._counts.setText("No rows.")
             self._title.setText("This tree was opened without its table.")
             return

@@ -67,6 +67,7 @@ class RegionsPlot(Plot):
         self._live = Live(self, self._refresh, selection.changed, theme.changed, self.chart.vb.sigResized)
         Live(self, self._follow_preview, selection.previewed)
         Live(self, self._ring_traced_row, selection.traced)
+        store.opened.connect(self._forget)
 
     def set_axes(self, axes: Axes) -> None:
         if axes != self._axes:
@@ -77,16 +78,20 @@ class RegionsPlot(Plot):
     def _size(self) -> tuple[int, int]:
         return max(round(self.chart.vb.width()), 1), max(round(self.chart.vb.height()), 1)
 
+    def _forget(self) -> None:
+        for channel in ("regions", "regions preview"):
+            self._store.jobs.cancel(channel)
+        self.scatter = self.layers.ground = self.layers.rows = self.layers.ring = None
+        self.layers.update()
+
     def _refresh(self) -> None:
         document, axes, known, size = self._store.document, self._axes, self.scatter, self._size
         self._store.jobs.cancel("regions preview")
         if not (document and document.dataset and all(map(document.problem.has_feature, axes))):
-            self._store.jobs.cancel("regions")
-            self.scatter = self.layers.ground = None
+            self._forget()
             return
         if known and (known.dataset.table is not document.dataset.table or known.axes != axes):
-            self.layers.ground = self.layers.ring = self.scatter = None
-            self.layers.update()
+            self._forget()
         node, inks = self._store.selection.node, Inks(document.tree)
 
         def draw(progress: Progress) -> tuple[Scatter, Ground, Points | Cloud]:

@@ -98,7 +98,8 @@ class ThresholdPlot(SplitPlot):
             at = heights[:, layer] > 0
             sizes = {"x": centres[at], "width": widths[at], "y0": bases[at, layer], "height": heights[at, layer]}
             self._bars.addItem(pg.BarGraphItem(**sizes, brush=self.layer_colour(layer), pen=pg.mkPen(None)))
-        self._gains.addItem(pg.PlotCurveItem(*histogram.outline, pen=pg.mkPen(colours.text, width=1.4), antialias=True))
+        pen = pg.mkPen(colours.text, width=1.4 * self.devicePixelRatioF())
+        self._gains.addItem(pg.PlotCurveItem(*histogram.outline, pen=pen, antialias=True))
 
         own = max(float(histogram.outline[1].max(initial=0)), self._score)
         best = distribution.study.candidates[0].score

@@ -23,6 +23,7 @@ class SplitView(Protocol):
 
     trying: bool
     dragging: bool
+    distribution: Distribution | None
 
     @property
     def tried(self) -> SignalInstance: ...
@@ -61,6 +62,7 @@ class CandidateView(QWidget):
             plot.kept.connect(self._keep)
             plot.dropped.connect(self._drop)
         self._table.picked.connect(self._pick)
+        store.opened.connect(self._let_go)
         self._selection.changed.connect(self._end_trials)
         self._selection.studied.connect(self._end_trials)
         head = row(self._caption, STRETCH, self._views, margins=(18, 0, 18, 0))
@@ -124,6 +126,13 @@ class CandidateView(QWidget):
             self._stability.ask(self._selection.study)
         if self._shown and self.distribution:
             self.show_split(*self._shown)
+
+    def _let_go(self) -> None:
+        """A view that is hidden would keep the last table in memory."""
+        self.show_waiting()
+        self._table.forget()
+        for plot in self._plots:
+            plot.distribution = None
 
     def _end_trials(self) -> None:
         if self._stability.study is not self._selection.study:

@@ -88,11 +88,8 @@ class ThresholdTable(QTableView):
     def show_thresholds(self, distribution: Distribution, threshold: float | None) -> None:
         """List a column's thresholds, and go to the one nearest `threshold`."""
         if self._model is None or self._model.distribution is not distribution:
-            model, old = _Thresholds(distribution), self.selectionModel()
-            self.setModel(model)
+            self._take(model := _Thresholds(distribution))
             self._model = model
-            if old:
-                old.deleteLater()
             # Fitting columns to their contents would work out every row.
             for place, width in enumerate((70, 70, 78, 78), 1):
                 self.setColumnWidth(place, width)
@@ -103,6 +100,16 @@ class ThresholdTable(QTableView):
             row = min(max(above - 1, 0), above, key=lambda row: abs(thresholds[row] / 2 - threshold / 2))
             self.setCurrentIndex(self._model.index(row, 0))
             self.scrollTo(self.currentIndex(), QTableView.ScrollHint.PositionAtCenter)
+
+    def forget(self) -> None:
+        self._take(None)
+        self._model = None
+
+    def _take(self, model: _Thresholds | None) -> None:
+        old = self.selectionModel()
+        self.setModel(model)
+        if old and old is not self.selectionModel():
+            old.deleteLater()
 
     def _activated(self, index: QModelIndex) -> None:
         if self._model:

@@ -10,6 +10,7 @@ from splitlens.core.document import Document
 from splitlens.core.outcome import try_rule
 from splitlens.core.trees.nodes import SplitKind
 from splitlens.core.trees.rule import Rule
+from splitlens.gui.canvas.tree_view import Scene
 from splitlens.gui.theme import theme
 
 LEFT = Qt.MouseButton.LeftButton
@@ -172,3 +173,26 @@ def test_a_tree_without_its_table_can_be_explored(app, canvas):
     app.settle()
     app.press("Down")
     assert card(canvas, app.store.selection.node).rows == 215
+
+
+def test_other_work_can_open_while_the_cards_glide(app):
+    app.open_sample("penguins")
+    canvas, root = app.find("canvas"), app.document
+    app.press("G")
+    canvas.show_scene(Scene(root.tree))
+    canvas.show_scene(Scene(app.tree))
+    camera = canvas.camera
+    canvas.clear()
+    canvas.camera, canvas.following = camera, False
+    canvas.show_scene(Scene(root.tree))
+    assert len(canvas.pose(canvas.drawing).x) == 1
+    canvas.repaint()
+
+
+def test_in_a_low_window_stepping_shrinks_the_cards_to_keep_the_root_in_view(app):
+    app.window.resize(1280, 740)
+    app.open_sample("penguins")
+    app.press(*["Space"] * 4)
+    canvas = app.find("canvas")
+    assert app.tree.nodes["depth"].max() == 3
+    assert all(canvas.room.contains(canvas.node_rect(node)) for node in range(len(app.tree)))
