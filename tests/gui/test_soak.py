@@ -1,0 +1,42 @@
+import gc
+import weakref
+
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from random_user import RandomUser
+from staleness import stale_panels
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_random_actions_raise_nothing_and_leave_no_panel_stale(app, monkeypatch, tmp_path, seed):
+    user = RandomUser(app, monkeypatch, tmp_path, seed, rows=3_000)
+    while user.actions < 100:
+        user.act()
+    assert not user.faults, "\n".join(f"{fault}\n{cause}" for fault, cause in user.faults.items())
+
+
+def test_a_panel_that_misses_a_change_is_reported(app):
+    app.open_sample("penguins")
+    app.window.tabs.open("Rules")
+    app.settle()
+    assert not stale_panels(app.window)
+    for source in (app.store, app.store.selection):
+        source.blockSignals(True)
+    app.press("Space")
+    assert {"canvas", "summary", "RulesPanel"} <= set(stale_panels(app.window))
+
+
+def test_hidden_panels_let_go_of_a_table_that_is_closed(app):
+    app.open_sample("penguins")
+    table = weakref.ref(app.document.dataset.table.columns[0])
+    app.press("Space", "Space")
+    app.click("candidate-table")
+    app.press("Space")
+    for command in ("tab.rows", "tab.rules", "learn.practice", "learn.practice", "tab.history"):
+        app.run(command)
+    app.open_sample("xor")
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    assert table() is None
