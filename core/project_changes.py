@@ -29,8 +29,10 @@ class Fingerprint:
         plan, by_hand = document.plan, b""
         pruned = _pruned(plan)
         if plan.hand_made or not np.isin(pruned, plan.splits[: document.step]).all():
-            by_hand = _digest(plan, last_hand_step(plan)) + pruned.tobytes() + repr(sorted(plan.notes.items())).encode()
-        return cls(held_table(document), document.settings, _digest(plan, document.step), by_hand, dict(colours))
+            by_hand = (
+                splits_digest(plan, last_hand_step(plan)) + pruned.tobytes() + repr(sorted(plan.notes.items())).encode()
+            )
+        return cls(held_table(document), document.settings, splits_digest(plan, document.step), by_hand, dict(colours))
 
     @property
     def typed(self) -> bool:
@@ -58,7 +60,7 @@ def _pruned(plan: Tree) -> Ids:
     return np.flatnonzero(plan.nodes["stop"] == Stop.PRUNED)
 
 
-def _digest(plan: Tree, steps: int) -> bytes:
+def splits_digest(plan: Tree, steps: int) -> bytes:
     """Of the first so many splits."""
     splits, nodes = plan.splits[:steps], plan.nodes
     routes = plan.routes[spans(nodes["route_start"][splits], nodes["route_count"][splits])]

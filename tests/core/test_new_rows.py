@@ -4,8 +4,10 @@ import pytest
 
 from splitlens.core import SplitlensError, start
 from splitlens.core.document import Document
+from splitlens.core.draft import Draft
 from splitlens.core.evaluation import evaluate
 from splitlens.core.new_rows import has_test_table, with_test_table, without_test_table
+from splitlens.core.progress import Progress
 from splitlens.core.pruning.cross_validation import best_size, cross_validate
 
 pytestmark = pytest.mark.filterwarnings("ignore::splitlens.core.SplitlensNotice")
@@ -61,8 +63,23 @@ def test_test_rows_sway_no_guess_no_split_and_no_size(saved, weights):
 
 
 def test_it_takes_the_place_of_a_held_out_share(saved):
-    tested = with_test_table(start(table(200, 0), "y", holdout=0.5).at(2), saved(table(30, 1)))
-    assert (tested.tree.rows[0], tested.step, len(tested.data.held_out)) == (200, 2, 30)
+    pruned = start(table(200, 0), "y", holdout=0.5).at(9).prune(1)
+    tested = with_test_table(pruned, saved(table(30, 1)))
+    assert (splits(tested.tree), tested.tree.rows[0], len(tested.data.held_out)) == (splits(pruned.tree), 100, 30)
+    np.testing.assert_array_equal(without_test_table(tested).data.held_out, pruned.data.held_out)
+
+
+def test_only_an_edit_to_a_training_cell_regrows_the_tree(saved):
+    tested = with_test_table(start(table(200, 0), "y").at(9).prune(1), saved(table(30, 1)))
+    draft, progress = Draft.of(tested), Progress()
+    for edited in (
+        draft.with_cells(205, 1, [["0.99"]], progress),
+        draft.with_cells(0, 0, [["another id"]], progress),
+        draft.without_rows(range(210, 220)),
+        draft.with_name("x", "width"),
+    ):
+        assert edited.applied(tested).tree.nodes.tobytes() == tested.tree.nodes.tobytes()
+    assert not draft.with_cells(0, 1, [["0.99"]], progress).applied(tested).tree.is_leaf[1]
 
 
 def test_a_level_with_no_place_in_the_order_is_blank(saved):

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from splitlens.core import start
 from splitlens.core.evaluation import evaluate
 from splitlens.core.pruning.cross_validation import best_size
-from splitlens.gui.tracing import trace_row
+from splitlens.gui.tracing import same_tree, trace_row
 from splitlens.gui.widgets import file_dialogs
 
 
@@ -198,3 +198,9 @@ def test_a_typed_case_lights_its_path_without_a_table(app, tmp_path):
     assert app.store.selection.trace
     open_tab(app, "Evaluate")
     assert not app.store.selection.trace
+
+
+def test_a_tree_is_the_same_once_its_coming_steps_are_known():
+    root = start(noisy(), "y")
+    assert same_tree(root, root.planned()) and same_tree(root.at(1), root.planned().at(1))
+    assert not same_tree(root.split(0, "x <= 0.3"), root.split(0, "x <= 0.6"))
