@@ -39,4 +39,5 @@ def same_rows(one: Document, node: int, other: Document, other_node: int) -> boo
         plan = document.plan
         return [(plan.rule(plan.parent(step)), plan.branch(step)) for step in plan.path(end)[1:]]
 
-    return way(one, node) == way(other, other_node)
+    # The counts first: they nearly always differ, and a deep path is slow to read.
+    return bool(one.plan.rows[node] == other.plan.rows[other_node]) and way(one, node) == way(other, other_node)

@@ -1,5 +1,7 @@
 """What the user is looking at. None of it is part of undo. For the GUI thread only."""
 
+from typing import NamedTuple
+
 from PySide6.QtCore import QObject, Signal
 
 from splitlens.core.document import Document
@@ -7,11 +9,20 @@ from splitlens.core.outcome import Outcome
 from splitlens.core.study import Study, same_rows, study_node
 from splitlens.gui.jobs import Jobs
 
+# Studies are kept, so that stepping back and undoing need not search again.
+_REMEMBERED = 8
+
+
+class _Known(NamedTuple):
+    document: Document
+    node: int
+    study: Study
+
 
 class Selection(QObject):
     #: The selected node, or the document around it, changed.
     changed = Signal()
-    #: `study` has arrived, or `column` changed.
+    #: `study` has arrived after `changed`, or `column` changed.
     studied = Signal()
     previewed = Signal()
     traced = Signal()
@@ -20,7 +31,8 @@ class Selection(QObject):
         super().__init__(parent)
         self._jobs = jobs
         self._document: Document | None = None
-        self._studied: tuple[Document, int] | None = None
+        self._asked: tuple[Document, int] | None = None
+        self._known: list[_Known] = []
         self._chosen_column: str | None = None
         #: Always a node of the tree that is showing.
         self.node = 0
@@ -82,16 +94,17 @@ class Selection(QObject):
     def _refresh(self, document: Document | None) -> None:
         self.set_preview(None)
         self._chosen_column = None
-        fresh = self.study or self._jobs.busy("study")
-        if document and self._studied and fresh and same_rows(*self._studied, document, self.node):
+        self._known = [entry for entry in self._known if document and entry.study.dataset is document.dataset]
+        if document and self._asked and self._jobs.busy("study") and same_rows(*self._asked, document, self.node):
             return
-        self.study, self._studied = None, None
+        self._asked, node = None, self.node
         self._jobs.cancel("study")
-        if document and document.dataset:
-            node = self.node
-            self._studied = (document, node)
-            self._jobs.run("study", lambda progress: study_node(document, node, progress), self._arrived)
+        known = (entry for entry in self._known if document and same_rows(entry.document, entry.node, document, node))
+        self.study = next((entry.study for entry in known), None)
+        if document and document.dataset and not self.study:
+            self._asked = (document, node)
+            self._jobs.run("study", lambda go: _Known(document, node, study_node(document, node, go)), self._arrived)
 
-    def _arrived(self, study: Study) -> None:
-        self.study = study
+    def _arrived(self, entry: _Known) -> None:
+        self.study, self._known = entry.study, [entry, *self._known[: _REMEMBERED - 1]]
         self.studied.emit()

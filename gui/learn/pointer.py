@@ -94,7 +94,7 @@ class Pointer(QWidget):
                 painter.setBrush(QColor(colours.canvas))
                 painter.drawRoundedRect(QRectF(area).adjusted(4.5, 4.5, -4.5, -4.5), 8, 8)
                 painter.setPen(QColor(colours.muted))
-                painter.drawText(area, Qt.AlignmentFlag.AlignCenter, "Covered for now")
+                painter.drawText(area, Qt.AlignmentFlag.AlignCenter, "Shown once you answer")
             if not (ring := self._places[0]).isEmpty():
                 self._paint_ring(painter, ring)
 
