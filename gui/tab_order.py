@@ -1,25 +1,29 @@
 """Making Tab go through the window in reading order, whatever order its parts were built in."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 
-def order_tab_stops(window: QWidget, regions: Sequence[QWidget]) -> None:
-    """Put the tab stops that are showing in the order of `regions`; within one, they keep their own."""
-    stops, widget = [], window.nextInFocusChain()
-    while widget and widget is not window:
+def move_focus(window: QWidget, regions: Sequence[QWidget], forward: bool) -> bool:
+    """Focus the next tab stop, taking `regions` in order. Says whether it could."""
+
+    def is_stop(widget: QWidget) -> bool:
         takes_tab = widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy()
-        if takes_tab and widget.isVisible() and widget.window() is window:
-            stops.append(widget)
-        widget = widget.nextInFocusChain()
+        return bool(takes_tab) and widget.isVisible() and widget.isEnabled() and widget.window() is window
 
     def place(stop: QWidget) -> int:
-        holders = (place for place, region in enumerate(regions) if region.isAncestorOf(stop))
-        return next(holders, len(regions))
+        return next((place for place, region in enumerate(regions) if region.isAncestorOf(stop)), len(regions))
 
-    if (ordered := sorted(stops, key=place)) != stops:
-        for first, second in pairwise(ordered):
-            QWidget.setTabOrder(first, second)
+    stops, widget, current = [], window.nextInFocusChain(), window.focusWidget()
+    while widget and widget is not window:
+        if widget is current or is_stop(widget):
+            stops.append(widget)
+        widget = widget.nextInFocusChain()
+    if current not in stops:
+        return False
+    stops.sort(key=place)
+    reason = Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason
+    stops[(stops.index(current) + (1 if forward else -1)) % len(stops)].setFocus(reason)
+    return True

@@ -12,7 +12,7 @@ from splitlens.gui import features
 from splitlens.gui.commands import Commands
 from splitlens.gui.jobs import Jobs
 from splitlens.gui.store import Store
-from splitlens.gui.tab_order import order_tab_stops
+from splitlens.gui.tab_order import move_focus
 from splitlens.gui.theme import theme
 from splitlens.gui.widgets.basics import column, frame
 from splitlens.gui.widgets.slots import Pages, Slot, Tabs, Toolbar
@@ -103,8 +103,8 @@ class Window(QMainWindow):
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         workspace = (self.views, *self.inspector.widgets, self.tabs, self.timeline)
-        order_tab_stops(self, (*self.toolbar.widgets, self.banners, self.side, *workspace))
-        return super().focusNextPrevChild(forward)
+        regions = (*self.toolbar.widgets, self.banners, self.side, *workspace)
+        return move_focus(self, regions, forward) or super().focusNextPrevChild(forward)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.may_discard():

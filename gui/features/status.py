@@ -27,6 +27,7 @@ def install(window: Window) -> None:
     Live(summary, lambda: summary.setText(_summary(window)), store.changed, store.tallied, window.pages.currentChanged)
     fading = QTimer(report, singleShot=True, interval=6000)
     fading.timeout.connect(lambda: report.setText(""))
+    store.opened.connect(lambda: report.setText(""))
     store.reported.connect(report.setText)
     store.reported.connect(lambda: fading.start())
     bar.setSizeGripEnabled(False)
