@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from PySide6.QtCore import QEvent, QPointF, QRect, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from splitlens.core.layout.cards import card_description
@@ -176,6 +176,12 @@ class TreeView(Viewport):
         zoom = max(fitting_zoom(bounds, self.room), least_zoom or 0)
         stretch = min(self.room.width() / (bounds.width() * zoom), 1 / zoom, _MOST_STRETCH)
         return Drawing(diagram, width * max(stretch, 1), held)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.scene and self.following and event.size().width() != event.oldSize().width():
+            # Cards that took up spare width give it back.
+            self._arrange(self.scene.selected, False, self._least_zoom)
 
     # The mouse
 

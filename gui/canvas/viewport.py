@@ -16,6 +16,7 @@ _GLIDE_MS = 260
 _MARGIN = 14
 _NEAR = (-200, -160, 200, 160)
 _LEGEND_CORNER = QPointF(18, 12)
+_NARROWEST_LEGEND, _BUTTONS = 260, 28
 
 
 class Viewport(QWidget):
@@ -34,6 +35,7 @@ class Viewport(QWidget):
         self._least_zoom = 0.0
         self.ink = Ink(theme.colours)
         self._legend: Legend | None = None
+        self._corner = _LEGEND_CORNER
         self._start: Pose | None = None
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_GLIDE_MS)
         self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
@@ -46,7 +48,7 @@ class Viewport(QWidget):
     @property
     def head(self) -> int:
         """The height of the strip that holds the legend and the buttons. The tree passes under it."""
-        return round(_LEGEND_CORNER.y() + (self._legend.area.height() if self._legend else 0) + 12)
+        return round(self._corner.y() + (self._legend.area.height() if self._legend else 0) + 12)
 
     @property
     def room(self) -> QRectF:
@@ -110,7 +112,7 @@ class Viewport(QWidget):
             self._look(self.camera.moved(by).tethered(self.drawing.bounds(), self.room))
 
     def on_legend(self, point: QPointF) -> bool:
-        return self._legend is not None and self._legend.area.contains(point - _LEGEND_CORNER)
+        return self._legend is not None and self._legend.area.contains(point - self._corner)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -122,7 +124,7 @@ class Viewport(QWidget):
                 if pose.y[0] < self.head:
                     painter.fillRect(0, 0, self.width(), self.head, ink.colour(ink.colours.canvas))
                     painter.fillRect(0, self.head - 1, self.width(), 1, ink.colour(ink.colours.line))
-                self._legend.paint(painter, _LEGEND_CORNER)
+                self._legend.paint(painter, self._corner)
 
     def keep_foot_free(self, height: int) -> None:
         if height != self._foot:
@@ -194,7 +196,7 @@ class Viewport(QWidget):
         self._minimap.setVisible(not (self.following and hidden))
 
     def _emptiest_corner(self, drawing: Drawing) -> tuple[QPoint, int]:
-        """Where the map hides least, the selected card counting most, and how much. It stays put while the user pans."""
+        """Where the map hides least, and how much. The selected card counts most. It stays put during a pan."""
         size, pose = self._minimap.size(), drawing.pose(self.camera.zoom, self.camera.origin)
         tops = (self.head + 6, int(self.room.bottom()) - size.height() - 4)
         corners = [QPoint(x, y) for y in tops for x in (self.width() - size.width() - 10, 10)]
@@ -213,7 +215,11 @@ class Viewport(QWidget):
 
     def _lay_out(self) -> None:
         if self.drawing:
-            width = self.width() - 2 * _LEGEND_CORNER.x() - self.corner_width
+            whole = self.width() - 2 * _LEGEND_CORNER.x()
+            beside = whole - self.corner_width
+            # Where the buttons leave too little room, the legend goes beneath them.
+            width, drop = (beside, 0) if beside >= _NARROWEST_LEGEND else (whole, _BUTTONS)
+            self._corner = _LEGEND_CORNER + QPointF(0, drop)
             self._legend = Legend(self.drawing, self.ink, width, max(1, min(self.height() // 130, 5)))
 
     def _centre(self, point: QPointF) -> None:

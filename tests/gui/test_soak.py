@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from random_user import RandomUser
+from random_user import RandomUser, write_files
 from staleness import stale_panels
 
 
@@ -28,15 +28,15 @@ def test_a_panel_that_misses_a_change_is_reported(app):
     assert {"canvas", "summary", "RulesPanel"} <= set(stale_panels(app.window))
 
 
-def test_hidden_panels_let_go_of_a_table_that_is_closed(app):
-    app.open_sample("penguins")
-    table = weakref.ref(app.document.dataset.table.columns[0])
-    app.press("Space", "Space")
+def test_hidden_panels_let_go_of_a_table_that_is_closed(app, tmp_path):
+    write_files(tmp_path, rows=10)
+    app.open(tmp_path / "awkward.csv")
+    dataset = weakref.ref(app.document.dataset)
+    app.press("Space", "Space", "Home")
     app.click("candidate-table")
-    app.press("Space")
     for command in ("tab.rows", "tab.rules", "learn.practice", "learn.practice", "tab.history"):
         app.run(command)
     app.open_sample("xor")
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
-    assert table() is None
+    assert dataset() is None

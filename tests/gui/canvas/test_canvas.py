@@ -196,3 +196,13 @@ def test_in_a_low_window_stepping_shrinks_the_cards_to_keep_the_root_in_view(app
     canvas = app.find("canvas")
     assert app.tree.nodes["depth"].max() == 3
     assert all(canvas.room.contains(canvas.node_rect(node)) for node in range(len(app.tree)))
+
+
+def test_in_a_narrower_window_wide_cards_give_back_their_room(app):
+    app.window.resize(1440, 700)
+    app.open_sample("penguins")
+    app.press(*["Space"] * 3)
+    app.window.resize(900, 700)
+    app.settle()
+    canvas = app.find("canvas")
+    assert all(canvas.rect().contains(canvas.node_rect(node)) for node in range(len(app.tree)))
