@@ -1,5 +1,6 @@
 """The Data view, and starting a table by typing or pasting it."""
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox, QWidget
 
@@ -78,6 +79,8 @@ def install(window: Window) -> None:
     window.pages.add("data", page)
     window.discard_guards.append(lambda: not editor.has_new_cells or may_discard_cells(window))
     editor.promoted.connect(show)
+    # Queued, as new work may come from the page itself and bring it back to the front.
+    store.opened.connect(lambda: QTimer.singleShot(0, window, lambda: window.pages.discard("data")))
 
 
 def may_discard_cells(parent: QWidget) -> bool:

@@ -52,6 +52,7 @@ class PruningPanel(QWidget):
         actions = (commands.actions[f"prune.rule.{name}"].toggled for name in RULES)
         Live(self, self._refresh, store.changed, store.planned, *actions)
         store.jobs.interrupted.connect(self._cancelled)
+        store.opened.connect(self._forget)
 
     def prune_to(self, position: int) -> None:
         if self._curve:
@@ -89,6 +90,10 @@ class PruningPanel(QWidget):
         if self._store.document and self._store.document.dataset is self._dataset:
             self._curve = curve
             self._show("")
+
+    def _forget(self) -> None:
+        self._store.jobs.cancel("prune")
+        self._dataset = self._plan = self._declined = self._curve = None
 
     def _cancelled(self) -> None:
         if self.isVisible():

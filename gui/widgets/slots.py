@@ -83,6 +83,12 @@ class Pages(QStackedWidget):
             self.addWidget(self._built[name])
         return self._built[name]
 
+    def discard(self, name: str) -> None:
+        """Let go of a hidden page and all that it holds. It is built again when next wanted."""
+        if name != self.current and (page := self._built.pop(name, None)):
+            self.removeWidget(page)
+            page.deleteLater()
+
     def open(self, name: str) -> None:
         self.current = name
         self.setCurrentWidget(self.page(name))
