@@ -14,11 +14,11 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from splitlens.core.dataset import Dataset
 from splitlens.core.document import Document
-from splitlens.core.evaluation import ClassScores, evaluate
 from splitlens.core.pruning import RULES
 from splitlens.core.pruning.cross_validation import best_size
 from splitlens.core.reading import open_table
 from splitlens.core.settings import Settings
+from splitlens.core.validation.evaluation import ClassScores, evaluate
 
 TARGETS = {
     "Bank_Personal_Loan_Modelling.xlsx": "Personal Loan",

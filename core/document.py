@@ -9,16 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from splitlens.core.dataset import Dataset, Rows, prepare
+from splitlens.core.editing.grafting import Graft, anchors
+from splitlens.core.editing.rule_parser import parse_rule
 from splitlens.core.engine.growth import extend, seedling
 from splitlens.core.engine.rounds import NO_LIMIT
 from splitlens.core.engine.routing import find_leaves
 from splitlens.core.engine.search import best_split
 from splitlens.core.errors import SplitlensError
-from splitlens.core.grafting import Graft, anchors
 from splitlens.core.outcome import try_rule
 from splitlens.core.problem import Problem
 from splitlens.core.progress import Progress
-from splitlens.core.rule_parser import parse_rule
 from splitlens.core.settings import Settings
 from splitlens.core.table import Table
 from splitlens.core.trees.rule import Rule

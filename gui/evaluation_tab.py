@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from splitlens.core.dataset import Rows
 from splitlens.core.document import Document
-from splitlens.core.evaluation import ClassScores, Evaluation, cell_rows, fit_sample
+from splitlens.core.validation.evaluation import ClassScores, Evaluation, cell_rows, fit_sample
 from splitlens.gui.commands import Commands
 from splitlens.gui.panels.confusion import ConfusionMatrix
 from splitlens.gui.panels.scores import ScoresPanel

@@ -1,14 +1,14 @@
 """Making any of the exports, for the window and the command line. Only those that are drawn import Qt."""
 
-from splitlens.core.evaluation import has_held_out
 from splitlens.core.exports.dot import dot_text
 from splitlens.core.exports.python import python_text
 from splitlens.core.exports.report import report_html
 from splitlens.core.exports.rules import rules_text
 from splitlens.core.exports.sql import sql_text
 from splitlens.core.progress import Progress
-from splitlens.core.project import Project
-from splitlens.core.tally import tally_rows
+from splitlens.core.saving.project import Project
+from splitlens.core.validation.evaluation import has_held_out
+from splitlens.core.validation.tally import tally_rows
 
 _TEXTS = {"rules": rules_text, "sql": sql_text, "python": python_text}
 

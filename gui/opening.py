@@ -5,11 +5,11 @@ from pathlib import Path
 
 from splitlens.core.document import Document
 from splitlens.core.files import write_file
-from splitlens.core.opening import file_kind, open_work
 from splitlens.core.progress import Progress
-from splitlens.core.project import Project
 from splitlens.core.reading import ReadOptions
 from splitlens.core.samples import samples
+from splitlens.core.saving.opening import file_kind, open_work
+from splitlens.core.saving.project import Project
 from splitlens.core.settings import Settings
 from splitlens.gui.recent import remember
 from splitlens.gui.saved import mark_saved

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from splitlens.core.project import Project
-from splitlens.core.project_changes import Fingerprint
+from splitlens.core.saving.project import Project
+from splitlens.core.saving.project_changes import Fingerprint
 from splitlens.gui.store import Work
 
 

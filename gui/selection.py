@@ -5,8 +5,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from splitlens.core.document import Document
+from splitlens.core.inspection.study import Study, same_rows, study_node
 from splitlens.core.outcome import Outcome
-from splitlens.core.study import Study, same_rows, study_node
 from splitlens.gui.jobs import Jobs
 
 # Studies are kept, so that stepping back and undoing need not search again.

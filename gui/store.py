@@ -8,12 +8,12 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from splitlens.core.document import Document
+from splitlens.core.editing.history import History
 from splitlens.core.engine.rounds import NO_LIMIT
 from splitlens.core.errors import SplitlensError
 from splitlens.core.formatting import count_text
-from splitlens.core.history import History
 from splitlens.core.progress import Progress
-from splitlens.core.tally import Tally, tally_rows
+from splitlens.core.validation.tally import Tally, tally_rows
 from splitlens.gui.jobs import Jobs
 from splitlens.gui.selection import Selection
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from splitlens.core.document import Document
 from splitlens.core.engine.routing import find_leaves
 from splitlens.core.progress import Progress
-from splitlens.core.project_changes import splits_digest
+from splitlens.core.saving.project_changes import splits_digest
 from splitlens.gui.store import Store
 
 

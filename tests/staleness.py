@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtWidgets import QLabel, QPushButton, QTreeView, QWidget
 
 from splitlens.core.formatting import count_text
+from splitlens.core.inspection.working import working
 from splitlens.core.trees.words import summary_text
-from splitlens.core.working import working
 from splitlens.gui.panels.history import HistoryTab
 from splitlens.gui.panels.outline import Outline, OutlineModel
 from splitlens.gui.panels.rows import RowsTab

@@ -8,17 +8,17 @@ import numpy as np
 
 from splitlens import resources
 from splitlens.core.colours import class_colour
-from splitlens.core.evaluation import ClassScores, Evaluation, evaluate, has_held_out
 from splitlens.core.exports.rules import UNSAID, leaf_paths
 from splitlens.core.formatting import count_text, score_text
-from splitlens.core.importance import ranked_features
-from splitlens.core.leaf_rules import purity
+from splitlens.core.inspection.importance import ranked_features
+from splitlens.core.inspection.leaf_rules import purity
 from splitlens.core.progress import Progress
-from splitlens.core.project import Project
+from splitlens.core.saving.project import Project
 from splitlens.core.settings import Settings
-from splitlens.core.tally import Tally
 from splitlens.core.trees.tree import Tree
 from splitlens.core.trees.words import path_text, prediction_text, share_text, split_text
+from splitlens.core.validation.evaluation import ClassScores, Evaluation, evaluate, has_held_out
+from splitlens.core.validation.tally import Tally
 
 MOST_RULES = 1_000
 _WIDEST_MATRIX = 20

@@ -5,7 +5,7 @@ from typing import Any
 
 from splitlens.core.exports.decisions import heading, remark
 from splitlens.core.exports.texts import one_line
-from splitlens.core.leaf_rules import rule_text
+from splitlens.core.inspection.leaf_rules import rule_text
 from splitlens.core.progress import Progress
 from splitlens.core.trees.tree import Tree
 from splitlens.core.trees.words import Condition, branch_condition, conditions_text, path_text

@@ -6,9 +6,9 @@ import numpy as np
 
 from splitlens.core.formatting import count_text, score_text
 from splitlens.core.layout.diagram import Diagram
-from splitlens.core.tally import Tally
 from splitlens.core.trees import words
 from splitlens.core.trees.tree import Note, Tree
+from splitlens.core.validation.tally import Tally
 
 _LISTED = 24
 _LABEL, _LINE = 56, 400

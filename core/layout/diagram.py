@@ -9,8 +9,8 @@ import numpy as np
 from splitlens.core.criteria import Floats
 from splitlens.core.layout.folding import Folding
 from splitlens.core.layout.tidy import tidy_columns
-from splitlens.core.tally import Tally
 from splitlens.core.trees.tree import Ids, Tree
+from splitlens.core.validation.tally import Tally
 
 _BEGINNING = 8
 

@@ -5,14 +5,14 @@ from collections import Counter
 import numpy as np
 
 from splitlens.core.document import Document
-from splitlens.core.evaluation import RegressionScores, evaluate, has_held_out
 from splitlens.core.formatting import count_text, score_text
+from splitlens.core.inspection.study import Study, study_node
+from splitlens.core.inspection.working import Formula, working
 from splitlens.core.lessons.page import CONTROLS, Page
 from splitlens.core.lessons.prose import Prose, compose, words
 from splitlens.core.lessons.scene import Scene
 from splitlens.core.outcome import split_score
 from splitlens.core.progress import Progress
-from splitlens.core.study import Study, study_node
 from splitlens.core.teaching.node_key import as_good, weighted_impurity
 from splitlens.core.trees.nodes import SplitKind, Stop
 from splitlens.core.trees.tree import Tree
@@ -26,7 +26,7 @@ from splitlens.core.trees.words import (
     tie_text,
     training_score_text,
 )
-from splitlens.core.working import Formula, working
+from splitlens.core.validation.evaluation import RegressionScores, evaluate, has_held_out
 
 _MEANINGS = {
     "gini": r"**Gini** measures how mixed a node is: the chance of a wrong guess. $$G = 1 - \sum p^2$$",

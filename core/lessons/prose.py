@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from splitlens.core.errors import SplitlensError
+from splitlens.core.inspection.working import Formula
 from splitlens.core.markup import latex_text
-from splitlens.core.working import Formula
 
 FACT = re.compile(r"\[\[(.*?)\]\]", re.S)
 _MARKS = re.compile(r"(\[\[.*?\]\]|\\\$|\$[^$]+\$|\*\*)", re.S)

@@ -9,20 +9,20 @@ import numpy as np
 
 from splitlens.core.criteria import Floats
 from splitlens.core.document import Document
+from splitlens.core.editing.rule_parser import parse_rule
 from splitlens.core.engine.search import gain_curve
 from splitlens.core.errors import SplitlensError
-from splitlens.core.evaluation import ClassScores, evaluate
+from splitlens.core.inspection.stability import Stability, resample
+from splitlens.core.inspection.study import Study, study_node
 from splitlens.core.lessons.fields import one_of
 from splitlens.core.lessons.scene import Scene
 from splitlens.core.lessons.staging import node_at
 from splitlens.core.outcome import try_rule
 from splitlens.core.progress import Progress
-from splitlens.core.rule_parser import parse_rule
-from splitlens.core.stability import Stability, resample
-from splitlens.core.study import Study, study_node
 from splitlens.core.table import Kind
 from splitlens.core.teaching.mix import MEASURES
 from splitlens.core.trees.tree import Tree
+from splitlens.core.validation.evaluation import ClassScores, evaluate
 
 DETAILS = ("scene", "box", "node", "split", "branch", "class", "rank", "by", "as")
 

@@ -13,17 +13,17 @@ from numpy.typing import NDArray
 from splitlens.core.criteria import Floats
 from splitlens.core.dataset import Dataset, Rows, stratified_order
 from splitlens.core.document import Document
+from splitlens.core.editing.grafting import Graft, anchors
 from splitlens.core.engine.growth import extend, seedling
 from splitlens.core.engine.routing import find_leaves
 from splitlens.core.errors import SplitlensError
 from splitlens.core.formatting import score_text
-from splitlens.core.grafting import Graft, anchors
 from splitlens.core.progress import Progress
 from splitlens.core.pruning import RULES
 from splitlens.core.pruning.path import PruningPath, pruning_path
-from splitlens.core.tally import Tally, tally_rows
 from splitlens.core.trees.tree import Tree
 from splitlens.core.trees.words import share_text
+from splitlens.core.validation.tally import Tally, tally_rows
 
 FOLDS = 10
 # One round of folds gives a noisy curve on few rows, where more rounds cost next to nothing.

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from splitlens.core.criteria import Floats, decrease
+from splitlens.core.editing.grafting import anchors
 from splitlens.core.engine.compiling import frozen
 from splitlens.core.engine.kernels.pruning import weakest_links
-from splitlens.core.grafting import anchors
 from splitlens.core.trees.tree import Tree
 
 # Prices this close are one price that rounding has parted.

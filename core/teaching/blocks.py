@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from splitlens.core.working import Formula
+from splitlens.core.inspection.working import Formula
 
 #: None is a blank to fill in.
 Cell = str | Formula | None

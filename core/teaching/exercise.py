@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from splitlens.core.document import Document
+from splitlens.core.inspection.study import study_node
 from splitlens.core.settings import Settings
-from splitlens.core.study import study_node
 from splitlens.core.table import Column, Kind, Table
 
 #: The table has no tie under either.

@@ -5,9 +5,9 @@ import numpy as np
 from splitlens.core.dataset import Dataset, Rows
 from splitlens.core.document import Document
 from splitlens.core.formatting import count_text, number_text
+from splitlens.core.inspection.study import study_node
 from splitlens.core.outcome import split_score
 from splitlens.core.progress import Progress
-from splitlens.core.study import study_node
 from splitlens.core.teaching.blocks import Block, Cell, Grid, Heading, Paragraph
 from splitlens.core.teaching.node_key import NodeKey, counts_text, value_text, weighted_impurity
 from splitlens.core.trees.tree import Tree

@@ -8,15 +8,15 @@ import numpy as np
 
 from splitlens.core.engine.search import Candidate, gain_curve
 from splitlens.core.formatting import count_text, score_text
+from splitlens.core.inspection.study import Study
+from splitlens.core.inspection.working import PLACES, Formula, Line, fraction, working
 from splitlens.core.outcome import split_score, try_rule
-from splitlens.core.study import Study
 from splitlens.core.table import Kind
 from splitlens.core.teaching.blocks import Block, Cell, Grid, Heading, Paragraph
 from splitlens.core.trees.nodes import SplitKind, Stop
 from splitlens.core.trees.rule import Rule
 from splitlens.core.trees.tree import Tree
 from splitlens.core.trees.words import branch_condition, split_label, split_text, tie_text
-from splitlens.core.working import PLACES, Formula, Line, fraction, working
 
 # A table cell spells out a split of up to this many branches.
 _SPELT_BRANCHES = 6

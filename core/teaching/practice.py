@@ -13,9 +13,10 @@ from splitlens.core.document import Document
 from splitlens.core.engine.growth import seedling
 from splitlens.core.engine.search import gain_curve
 from splitlens.core.formatting import EPOCH, count_text
+from splitlens.core.inspection.study import Study, study_node
+from splitlens.core.inspection.working import node_line
 from splitlens.core.outcome import split_score, try_rule
 from splitlens.core.progress import Progress
-from splitlens.core.study import Study, study_node
 from splitlens.core.table import Kind
 from splitlens.core.teaching.answers import Verdict, judge, read_numbers
 from splitlens.core.teaching.blocks import Block, Grid, Heading, Paragraph
@@ -33,7 +34,6 @@ from splitlens.core.trees.nodes import SplitKind
 from splitlens.core.trees.rule import Rule
 from splitlens.core.trees.tree import Tree
 from splitlens.core.trees.words import branch_condition, split_text
-from splitlens.core.working import node_line
 
 # On a large node, the best split is offered among this many others.
 _DECOYS = 4

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from html import escape
 
+from splitlens.core.inspection.working import Formula
 from splitlens.core.markup import latex_text, markdown_text
 from splitlens.core.teaching.blocks import Block, Cell, Grid, Heading, Paragraph, cell_text, column_widths, pieces
-from splitlens.core.working import Formula
 
 _STYLE = """\
 body { font: 15px/1.5 system-ui, sans-serif; color: #1b2130; background: #fff; max-width: 60em; margin: 2em auto;

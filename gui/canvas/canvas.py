@@ -8,8 +8,8 @@ from splitlens.core.dataset import Rows
 from splitlens.core.document import Document
 from splitlens.core.engine.routing import find_leaves
 from splitlens.core.layout.diagram import Preview
-from splitlens.core.tally import tally_rows
 from splitlens.core.trees.words import path_text
+from splitlens.core.validation.tally import tally_rows
 from splitlens.gui.canvas.search import SearchBar
 from splitlens.gui.canvas.tree_view import Scene, TreeView
 from splitlens.gui.commands import Commands

@@ -6,10 +6,10 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from splitlens.core.comparison import Comparison, Parting, comparable, compare_trees, explain_parting
 from splitlens.core.criteria import CRITERIA
 from splitlens.core.document import Document
 from splitlens.core.formatting import count_text
+from splitlens.core.inspection.comparison import Comparison, Parting, comparable, compare_trees, explain_parting
 from splitlens.core.progress import Progress
 from splitlens.core.settings import CLASS_CRITERIA
 from splitlens.core.trees.tree import Tree

@@ -5,8 +5,8 @@ from PySide6.QtGui import QPainter
 
 from splitlens.core.layout.diagram import Diagram
 from splitlens.core.layout.folding import MOST_LEVELS, Folding
-from splitlens.core.tally import Tally
 from splitlens.core.trees.tree import Tree
+from splitlens.core.validation.tally import Tally
 from splitlens.gui.canvas.drawing import Drawing, Marks, roomy_width
 from splitlens.gui.canvas.ink import Ink
 from splitlens.gui.canvas.legend import Legend

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication, QToolTip
 from splitlens.core.layout.cards import card_description
 from splitlens.core.layout.diagram import Diagram, Preview
 from splitlens.core.layout.folding import OVERVIEW, WHOLE, Folding
-from splitlens.core.tally import Tally
 from splitlens.core.trees.tree import Tree
+from splitlens.core.validation.tally import Tally
 from splitlens.gui.canvas.camera import fitting_zoom
 from splitlens.gui.canvas.card_face import MEASURE_ZOOM
 from splitlens.gui.canvas.drawing import Drawing, Marks, roomy_width

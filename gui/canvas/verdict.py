@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QGridLayout
 
-from splitlens.core.comparison import Explanation
+from splitlens.core.inspection.comparison import Explanation
 from splitlens.gui.widgets.basics import STRETCH, ElidedLabel, button, column, label, row, set_role
 
 

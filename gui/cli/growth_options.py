@@ -47,9 +47,9 @@ def growth_settings(options: Namespace) -> Settings:
 def grown_document(options: Namespace) -> "Document":
     """The finished tree of `options.table`. Its notices and its held-out score go to standard error."""
     from splitlens.core.document import Document
-    from splitlens.core.evaluation import evaluate, has_held_out, scores_text
     from splitlens.core.pruning.cross_validation import best_size
     from splitlens.core.reading import open_table
+    from splitlens.core.validation.evaluation import evaluate, has_held_out, scores_text
 
     if options.prune_rule and not options.prune:
         raise SplitlensError("--prune-rule needs --prune cv.")

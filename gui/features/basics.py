@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QFormLayout, QMessageBox
 
-from splitlens.core.history import History
+from splitlens.core.editing.history import History
 from splitlens.gui.commands import Command
 from splitlens.gui.theme import theme
 from splitlens.gui.widgets.basics import label, row

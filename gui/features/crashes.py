@@ -4,8 +4,8 @@ import time
 
 from PySide6.QtCore import QObject, QTimer
 
-from splitlens.core.project import Project
-from splitlens.core.recovery import Keeper, LostWork, lost_work, recovery_root
+from splitlens.core.saving.project import Project
+from splitlens.core.saving.recovery import Keeper, LostWork, lost_work, recovery_root
 from splitlens.gui.commands import Command
 from splitlens.gui.faults import Faults
 from splitlens.gui.opening import open_project

@@ -5,9 +5,9 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from splitlens.core.document import Document
-from splitlens.core.evaluation import has_held_out
-from splitlens.core.new_rows import has_test_table, with_test_table, without_test_table
-from splitlens.core.opening import open_saved
+from splitlens.core.saving.opening import open_saved
+from splitlens.core.validation.evaluation import has_held_out
+from splitlens.core.validation.new_rows import has_test_table, with_test_table, without_test_table
 from splitlens.gui.commands import Command
 from splitlens.gui.widgets.file_dialogs import ask_to_open
 from splitlens.gui.window import Window

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEventLoop, QObject, Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from splitlens.core.formatting import count_text
-from splitlens.core.project import SUFFIX, save_project
+from splitlens.core.saving.project import SUFFIX, save_project
 from splitlens.gui.commands import Command
 from splitlens.gui.recent import remember
 from splitlens.gui.saved import as_project, has_unsaved_hand_work, is_modified, mark_saved, saved

@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QWidget
 
 from splitlens.core.formatting import count_text
-from splitlens.core.predictions import predict_file
 from splitlens.core.progress import Progress
 from splitlens.core.reading import ReadOptions
+from splitlens.core.validation.predictions import predict_file
 from splitlens.gui.commands import Command
 from splitlens.gui.widgets.file_dialogs import ask_to_open, ask_to_save
 from splitlens.gui.window import Window

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QWidget
 
 from splitlens.core.formatting import score_text
+from splitlens.core.inspection.working import PLACES, impurity_formula
 from splitlens.core.teaching.mix import impurity, maximum
-from splitlens.core.working import PLACES, impurity_formula
 from splitlens.gui.lab.bench import TITLES, Bench
 from splitlens.gui.widgets.basics import STRETCH, column, label, row
 from splitlens.gui.widgets.live import Live

@@ -5,8 +5,8 @@ import pyqtgraph as pg
 from PySide6.QtWidgets import QWidget
 
 from splitlens.core.formatting import score_text
+from splitlens.core.inspection.working import PLACES
 from splitlens.core.teaching.mix import Chord, Mix, chord
-from splitlens.core.working import PLACES
 from splitlens.gui.lab.bench import TITLES, Bench, amount_text
 from splitlens.gui.lab.marks import Marks
 from splitlens.gui.plots.plot import Plot

@@ -7,9 +7,9 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from splitlens.core.evaluation import ClassScores
 from splitlens.core.formatting import count_text
 from splitlens.core.trees.words import share_text
+from splitlens.core.validation.evaluation import ClassScores
 from splitlens.gui.theme import theme
 from splitlens.gui.widgets.basics import tooltip
 

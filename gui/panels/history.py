@@ -3,8 +3,8 @@
 from PySide6.QtCore import QModelIndex, QObject
 from PySide6.QtWidgets import QWidget
 
+from splitlens.core.editing.history import Entry
 from splitlens.core.formatting import count_text
-from splitlens.core.history import Entry
 from splitlens.gui.panels.table_model import LazyModel, TableView
 from splitlens.gui.store import Store
 from splitlens.gui.theme import theme

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QHeaderView, QTreeView, QWidget
 
 from splitlens.core.formatting import score_text
 from splitlens.core.layout.cards import split_tags
-from splitlens.core.tally import Tally
 from splitlens.core.trees.tree import Tree
 from splitlens.core.trees.words import branch_condition, prediction_text
+from splitlens.core.validation.tally import Tally
 from splitlens.gui.commands import Commands
 from splitlens.gui.store import Store
 from splitlens.gui.theme import theme

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from splitlens.core.dataset import Rows
 from splitlens.core.document import Document
 from splitlens.core.formatting import count_text, score_text
-from splitlens.core.listing import Listing, list_rows, sorted_rows
+from splitlens.core.inspection.listing import Listing, list_rows, sorted_rows
 from splitlens.core.progress import Progress
 from splitlens.core.trees.words import path_text
 from splitlens.gui.panels.sorting import Sorting

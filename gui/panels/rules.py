@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QWidget
 
 from splitlens.core.exports.rules import rules_text
 from splitlens.core.formatting import count_text, score_text
-from splitlens.core.leaf_rules import leaves_in_order, purity, rule_text
+from splitlens.core.inspection.leaf_rules import leaves_in_order, purity, rule_text
 from splitlens.core.progress import Progress
 from splitlens.core.trees.tree import Ids, Tree
 from splitlens.core.trees.words import path_text, prediction_text, share_text

@@ -6,8 +6,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from splitlens.core.document import Document
-from splitlens.core.evaluation import Evaluation, evaluate, has_held_out
-from splitlens.core.new_rows import has_test_table
+from splitlens.core.validation.evaluation import Evaluation, evaluate, has_held_out
+from splitlens.core.validation.new_rows import has_test_table
 from splitlens.gui.commands import Commands
 from splitlens.gui.store import Store
 from splitlens.gui.theme import theme

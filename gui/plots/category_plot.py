@@ -5,8 +5,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPen, QWheelEvent
 from PySide6.QtWidgets import QScrollBar
 
-from splitlens.core.distribution import Distribution
 from splitlens.core.formatting import count_text, score_text
+from splitlens.core.inspection.distribution import Distribution
 from splitlens.core.trees.tree import Tree
 from splitlens.core.trees.words import prediction_text
 from splitlens.gui.plots.split_plot import Key, SplitPlot, draw_text

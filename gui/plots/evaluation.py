@@ -7,8 +7,8 @@ from PySide6.QtGui import QColor, QPen
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from splitlens.core.criteria import Floats
-from splitlens.core.evaluation import ClassScores, Ranking
 from splitlens.core.formatting import score_text
+from splitlens.core.validation.evaluation import ClassScores, Ranking
 from splitlens.gui.plots.plot import Plot
 from splitlens.gui.theme import theme
 from splitlens.gui.widgets.basics import Segments, column, row

@@ -4,7 +4,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics
 
-from splitlens.core.importance import ranked_features
+from splitlens.core.inspection.importance import ranked_features
 from splitlens.core.trees.words import share_text
 from splitlens.gui.plots.plot import Plot
 from splitlens.gui.store import Store

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
-from splitlens.core.regions import plane_features
+from splitlens.core.inspection.regions import plane_features
 from splitlens.gui.plots.importance import ImportancePlot
 from splitlens.gui.plots.regions import RegionsPlot
 from splitlens.gui.plots.steps import ErrorPlot, ImpurityPlot

@@ -11,8 +11,8 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from splitlens.core.criteria import Floats
 from splitlens.core.dataset import Rows
-from splitlens.core.regions import Regions
-from splitlens.core.scatter import Scatter
+from splitlens.core.inspection.regions import Regions
+from splitlens.core.inspection.scatter import Scatter
 from splitlens.core.trees.tree import Tree
 from splitlens.gui.theme import theme
 

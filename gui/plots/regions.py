@@ -9,9 +9,9 @@ from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsWidget
 
 from splitlens.core.formatting import count_text, score_text
+from splitlens.core.inspection.regions import Axes, find_regions
+from splitlens.core.inspection.scatter import Scatter, scatter_rows
 from splitlens.core.progress import Progress
-from splitlens.core.regions import Axes, find_regions
-from splitlens.core.scatter import Scatter, scatter_rows
 from splitlens.gui.plots.plot import Plot
 from splitlens.gui.plots.region_layers import MOST_CUTS, MOST_POINTS, Cloud, Ground, Inks, Points, spot
 from splitlens.gui.store import Store

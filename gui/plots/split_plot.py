@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QStyleOptionGraphicsItem, QToolTip, QWidget
 
-from splitlens.core.distribution import Distribution
+from splitlens.core.inspection.distribution import Distribution
 from splitlens.core.trees.rule import Rule
 from splitlens.gui.plots.plot import Plot
 from splitlens.gui.theme import theme

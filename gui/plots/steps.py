@@ -9,11 +9,11 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsSimpleTextItem
 
 from splitlens.core.criteria import Floats
-from splitlens.core.distribution import extremes
 from splitlens.core.formatting import score_text
-from splitlens.core.tally import Tally
+from splitlens.core.inspection.distribution import extremes
 from splitlens.core.trees.tree import Tree
 from splitlens.core.trees.words import share_text, split_text
+from splitlens.core.validation.tally import Tally
 from splitlens.gui.plots.plot import Plot
 from splitlens.gui.store import Store
 from splitlens.gui.theme import theme

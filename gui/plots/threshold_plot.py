@@ -8,10 +8,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPen
 
-from splitlens.core.distribution import Distribution, Histogram
+from splitlens.core.editing.rule_parser import threshold_of
 from splitlens.core.formatting import count_text, score_text
+from splitlens.core.inspection.distribution import Distribution, Histogram
 from splitlens.core.outcome import split_score
-from splitlens.core.rule_parser import threshold_of
 from splitlens.core.table import Kind
 from splitlens.core.trees.nodes import SplitKind
 from splitlens.core.trees.tree import Tree

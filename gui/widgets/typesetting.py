@@ -9,8 +9,8 @@ from functools import partial
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPaintDevice, QPainter, QPen
 
+from splitlens.core.inspection.working import Formula
 from splitlens.core.teaching.blocks import Block, Cell, Grid, Heading, Paragraph, cell_text, column_widths, pieces
-from splitlens.core.working import Formula
 from splitlens.gui.theme import Colours, theme
 
 _PADDING = 6

@@ -7,12 +7,12 @@ import pandas as pd
 import pytest
 
 from splitlens.core import SplitlensError, read_table, start
-from splitlens.core.history import History
+from splitlens.core.editing.history import History
 from splitlens.core.outcome import measure
 from splitlens.core.samples import FOLDER, samples
-from splitlens.core.tally import tally_rows
 from splitlens.core.trees.nodes import Stop
 from splitlens.core.trees.words import path_text, split_text, tie_text
+from splitlens.core.validation.tally import tally_rows
 
 
 @pytest.fixture

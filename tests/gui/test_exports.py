@@ -8,8 +8,8 @@ import pytest
 
 from splitlens.core import grow
 from splitlens.core.exports import FORMATS
-from splitlens.core.project import Project, save_project
 from splitlens.core.samples import samples
+from splitlens.core.saving.project import Project, save_project
 from splitlens.gui.cli import main
 
 STARTS = {

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit
 from disks import full_disk
 from splitlens.core.document import Document
 from splitlens.core.progress import Progress
-from splitlens.core.project import Project, load_project
 from splitlens.core.reading import set_cell
-from splitlens.core.recovery import Keeper, recovery_root
 from splitlens.core.samples import FOLDER, samples
+from splitlens.core.saving.project import Project, load_project
+from splitlens.core.saving.recovery import Keeper, recovery_root
 from splitlens.gui.features import saving
 from splitlens.gui.features.saving import Answer, ask_about_unsaved
 from splitlens.gui.theme import theme

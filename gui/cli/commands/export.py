@@ -20,7 +20,7 @@ def run(options: Namespace) -> None:
     if options.output in (None, "-") and options.to in ("png", "pdf") and sys.stdout.isatty():
         raise SplitlensError(f"A {options.to.upper()} would garble the terminal. Name a file with -o.")
     spare_inputs(options.output, options.tree)
-    from splitlens.core.opening import open_saved
+    from splitlens.core.saving.opening import open_saved
     from splitlens.gui.exporting import export
 
     project = open_saved(options.tree)

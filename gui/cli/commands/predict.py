@@ -15,8 +15,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from splitlens.core.opening import open_saved
-    from splitlens.core.predictions import predict_file
+    from splitlens.core.saving.opening import open_saved
+    from splitlens.core.validation.predictions import predict_file
 
     spare_inputs(options.output, options.tree, options.table)
     tree = open_saved(Path(options.tree)).document.tree

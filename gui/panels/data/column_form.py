@@ -5,7 +5,7 @@ from typing import get_args
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QListWidget, QWidget
 
-from splitlens.core.draft import Draft, Role
+from splitlens.core.editing.draft import Draft, Role
 from splitlens.core.table import Column, Kind
 from splitlens.gui.panels.data.editor import Editor
 from splitlens.gui.panels.data.fields import Choice, Entry, Form, list_text, text_list

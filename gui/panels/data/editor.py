@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from splitlens.core.document import Document
-from splitlens.core.draft import Draft
+from splitlens.core.editing.draft import Draft
 from splitlens.core.errors import SplitlensError
 from splitlens.core.progress import Progress
 from splitlens.gui.store import Store

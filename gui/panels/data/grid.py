@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, Qt, Signa
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemDelegate, QWidget
 
-from splitlens.core.draft import Draft, check_cells
+from splitlens.core.editing.draft import Draft, check_cells
 from splitlens.core.errors import SplitlensError
 from splitlens.gui.panels.data.editor import Editor
 from splitlens.gui.panels.data.header import ColumnHeader

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QHelpEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QToolTip
 
-from splitlens.core.draft import Draft
+from splitlens.core.editing.draft import Draft
 from splitlens.core.formatting import count_text
 from splitlens.core.reading import Summary, summarize
 from splitlens.core.table import Column, Kind

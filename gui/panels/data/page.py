@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QPushButton, QScrollArea, QWidget
 
-from splitlens.core.draft import Draft
+from splitlens.core.editing.draft import Draft
 from splitlens.core.formatting import count_text
 from splitlens.gui.panels.data.column_form import ColumnForm, give_role
 from splitlens.gui.panels.data.editor import Editor

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from splitlens.core.draft import Draft
+from splitlens.core.editing.draft import Draft
 from splitlens.core.reading import SEPARATORS
 from splitlens.gui.panels.data.editor import Editor
 from splitlens.gui.panels.data.fields import Choice, Entry, Form, list_text, text_list

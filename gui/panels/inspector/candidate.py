@@ -5,9 +5,9 @@ from typing import Protocol
 from PySide6.QtCore import Qt, SignalInstance
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from splitlens.core.distribution import Distribution
-from splitlens.core.rule_parser import threshold_of
-from splitlens.core.split_words import errors_text, standing_text
+from splitlens.core.editing.rule_parser import threshold_of
+from splitlens.core.inspection.distribution import Distribution
+from splitlens.core.inspection.split_words import errors_text, standing_text
 from splitlens.core.trees.nodes import SplitKind
 from splitlens.core.trees.rule import Rule
 from splitlens.core.trees.tree import Tree

@@ -6,9 +6,9 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from splitlens.core.editing.rule_parser import parse_rule, rule_text
 from splitlens.core.errors import SplitlensError
 from splitlens.core.outcome import Outcome, try_rule
-from splitlens.core.rule_parser import parse_rule, rule_text
 from splitlens.core.trees.tree import Note
 from splitlens.gui.panels.inspector.rule_field import RuleField
 from splitlens.gui.panels.inspector.splitting import split_selected

@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from splitlens.core.distribution import Distribution
 from splitlens.core.document import Document
-from splitlens.core.study import Study
+from splitlens.core.inspection.distribution import Distribution
+from splitlens.core.inspection.study import Study
 from splitlens.core.trees.tree import Tree
 from splitlens.gui.panels.inspector.candidate import CandidateView
 from splitlens.gui.panels.inspector.ranking import Ranking

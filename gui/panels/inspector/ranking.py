@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from splitlens.core.engine.search import Candidate
 from splitlens.core.formatting import count_text, score_text
-from splitlens.core.study import Study
+from splitlens.core.inspection.study import Study
 from splitlens.core.trees.nodes import Stop
 from splitlens.core.trees.tree import Tree
 from splitlens.core.trees.words import branch_condition, prediction_text, split_label, split_text, stop_text

@@ -4,8 +4,8 @@ from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget
 
+from splitlens.core.editing.rule_parser import completions
 from splitlens.core.problem import Problem
-from splitlens.core.rule_parser import completions
 
 Key = Qt.Key
 _SHOWN_OFFERS = 7

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QWidget
 
-from splitlens.core.stability import Stability, resample
-from splitlens.core.study import Study
+from splitlens.core.inspection.stability import Stability, resample
+from splitlens.core.inspection.study import Study
 from splitlens.core.trees.words import share_text
 from splitlens.gui.panels.inspector.bar_list import BarList, Entry
 from splitlens.gui.store import Store

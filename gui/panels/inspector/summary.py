@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QBoxLayout, QLabel, QWidget
 
 from splitlens.core.criteria import entropy, gini
 from splitlens.core.formatting import count_text, score_text
-from splitlens.core.tally import Tally
 from splitlens.core.trees.tree import Note, Tree
 from splitlens.core.trees.words import (
     conditions_text,
@@ -21,6 +20,7 @@ from splitlens.core.trees.words import (
     split_text,
     stop_text,
 )
+from splitlens.core.validation.tally import Tally
 from splitlens.gui.panels.inspector.wrapping import unbroken
 from splitlens.gui.theme import theme
 from splitlens.gui.widgets.basics import button, column, label, row, tooltip

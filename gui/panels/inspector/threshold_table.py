@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from splitlens.core.distribution import Distribution
+from splitlens.core.editing.rule_parser import threshold_rule
 from splitlens.core.formatting import score_text
-from splitlens.core.rule_parser import threshold_rule
-from splitlens.core.split_words import score_word
+from splitlens.core.inspection.distribution import Distribution
+from splitlens.core.inspection.split_words import score_word
 from splitlens.core.trees.rule import Rule
 from splitlens.gui.panels.inspector.bar_list import Index
 from splitlens.gui.theme import theme

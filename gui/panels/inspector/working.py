@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QMenu, QWidget
 
+from splitlens.core.inspection.working import Line, as_latex, as_markdown, as_text, working
 from splitlens.core.trees.tree import Tree
-from splitlens.core.working import Line, as_latex, as_markdown, as_text, working
 from splitlens.gui.panels.inspector.wrapping import unbroken
 from splitlens.gui.store import Store
 from splitlens.gui.widgets.basics import STRETCH, ElidedLabel, button, column, label, row, set_role

@@ -11,15 +11,15 @@ import pytest
 import forest
 from splitlens.core import start
 from splitlens.core.document import Document
-from splitlens.core.evaluation import evaluate
 from splitlens.core.exports import report
 from splitlens.core.exports.dot import dot_text
 from splitlens.core.exports.rules import leaf_paths, rules_text
-from splitlens.core.leaf_rules import leaves_in_order
+from splitlens.core.inspection.leaf_rules import leaves_in_order
 from splitlens.core.progress import Progress
-from splitlens.core.project import Project
 from splitlens.core.samples import samples
+from splitlens.core.saving.project import Project
 from splitlens.core.trees.words import path_text
+from splitlens.core.validation.evaluation import evaluate
 
 pytestmark = pytest.mark.filterwarnings("ignore::splitlens.core.SplitlensNotice")
 

@@ -8,9 +8,9 @@ import pytest
 
 from splitlens.core import start
 from splitlens.core.document import Document
+from splitlens.core.inspection.study import study_node
 from splitlens.core.outcome import split_score
 from splitlens.core.samples import samples
-from splitlens.core.study import study_node
 from splitlens.core.teaching.blocks import Grid, Heading, cell_text
 from splitlens.core.teaching.key import answer_key
 from splitlens.core.teaching.node_key import every_split

@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from splitlens.core.axis import Axis
 from splitlens.core.criteria import Floats
 from splitlens.core.dataset import Dataset, Rows
 from splitlens.core.document import Document
+from splitlens.core.editing.rule_parser import threshold_of, threshold_rule
 from splitlens.core.engine.search import gain_curve
 from splitlens.core.formatting import score_text
+from splitlens.core.inspection.axis import Axis
+from splitlens.core.inspection.study import Study
 from splitlens.core.outcome import Outcome, make_stump, measure, settle
 from splitlens.core.progress import Progress
-from splitlens.core.rule_parser import threshold_of, threshold_rule
-from splitlens.core.study import Study
 from splitlens.core.table import Kind
 from splitlens.core.trees.nodes import Nodes, SplitKind, Stop, joined, new_nodes
 from splitlens.core.trees.rule import Rule

@@ -4,8 +4,8 @@ import pytest
 
 from splitlens.core import start
 from splitlens.core.errors import Cancelled
+from splitlens.core.inspection.stability import resample
 from splitlens.core.progress import Progress
-from splitlens.core.stability import resample
 
 
 def stability_of(frame, progress=None):

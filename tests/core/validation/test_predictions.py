@@ -8,9 +8,10 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from splitlens.core import grow, predictions
-from splitlens.core.csv_writing import csv_cells, csv_lines
+from splitlens.core import grow
 from splitlens.core.trees.scoring import case_leaf
+from splitlens.core.validation import predictions
+from splitlens.core.validation.csv_writing import csv_cells, csv_lines
 from splitlens.gui.cli import main
 
 

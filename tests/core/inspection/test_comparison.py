@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from splitlens.core import grow, start
-from splitlens.core.comparison import Scores, compare_trees, explain_parting
 from splitlens.core.criteria import entropy, gini
+from splitlens.core.inspection.comparison import Scores, compare_trees, explain_parting
 
 NAMES = ("Left", "Right")
 # The textbook pair: both splits get 2 of 8 rows wrong, but only the second makes a pure child.

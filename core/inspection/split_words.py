@@ -1,9 +1,9 @@
 """How a split of a node compares with the best one, in words."""
 
 from splitlens.core.formatting import score_text
+from splitlens.core.inspection.study import Study
 from splitlens.core.outcome import split_score
 from splitlens.core.problem import Problem
-from splitlens.core.study import Study
 from splitlens.core.trees.nodes import Stop
 from splitlens.core.trees.tree import Tree
 from splitlens.core.trees.words import share_text, split_text, stop_text

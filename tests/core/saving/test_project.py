@@ -11,18 +11,18 @@ from disks import full_disk
 from splitlens.core import SplitlensError, load_tree, read_table
 from splitlens.core.document import Document
 from splitlens.core.errors import Cancelled
-from splitlens.core.evaluation import evaluate
-from splitlens.core.new_rows import with_test_table
-from splitlens.core.opening import file_kind, open_saved
 from splitlens.core.progress import Progress
-from splitlens.core.project import Project, load_project, save_project
-from splitlens.core.project_archive import CONTENTS
-from splitlens.core.project_changes import Fingerprint
 from splitlens.core.reading import open_table
 from splitlens.core.samples import FOLDER, samples
+from splitlens.core.saving.opening import file_kind, open_saved
+from splitlens.core.saving.project import Project, load_project, save_project
+from splitlens.core.saving.project_archive import CONTENTS
+from splitlens.core.saving.project_changes import Fingerprint
 from splitlens.core.settings import Settings
 from splitlens.core.trees.nodes import SplitKind
 from splitlens.core.trees.rule import Rule
+from splitlens.core.validation.evaluation import evaluate
+from splitlens.core.validation.new_rows import with_test_table
 
 pytestmark = pytest.mark.filterwarnings("ignore::splitlens.core.SplitlensNotice")
 
@@ -122,7 +122,7 @@ def test_a_test_table_is_saved_too(shaped, path, tmp_path, alone):
 
 
 def test_files_of_format_version_1_open():
-    fixtures = Path(__file__).parents[1] / "fixtures"
+    fixtures = Path(__file__).parents[2] / "fixtures"
     project, tree = load_project(fixtures / "penguins-v1.splitlens"), load_tree(fixtures / "penguins-v1.json")
     document = project.document
     assert (project.name, project.colours, document.step, document.plan.steps) == ("penguins", {1: "#aa3377"}, 2, 4)

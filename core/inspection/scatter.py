@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from splitlens.core.axis import Axis
 from splitlens.core.criteria import Floats
 from splitlens.core.dataset import Dataset, Rows
-from splitlens.core.regions import Axes
+from splitlens.core.inspection.axis import Axis
+from splitlens.core.inspection.regions import Axes
 
 _MARGIN = 0.04
 

@@ -4,9 +4,9 @@ from math import log2
 
 import pytest
 
+from splitlens.core.inspection.working import as_latex, as_markdown, as_text, working
 from splitlens.core.markup import latex_text, markdown_text
 from splitlens.core.samples import samples
-from splitlens.core.working import as_latex, as_markdown, as_text, working
 
 
 def test_the_fifteen_rows_split_at_68():

@@ -8,9 +8,9 @@ from typing import Literal
 from splitlens.core.document import Document
 from splitlens.core.errors import SplitlensError
 from splitlens.core.progress import Progress
-from splitlens.core.project import SUFFIX, Project, load_project
-from splitlens.core.project_archive import starts_archive
 from splitlens.core.reading import ReadOptions, open_table
+from splitlens.core.saving.project import SUFFIX, Project, load_project
+from splitlens.core.saving.project_archive import starts_archive
 from splitlens.core.settings import Settings
 from splitlens.core.trees.json_reader import load_tree
 

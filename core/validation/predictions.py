@@ -10,7 +10,6 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from splitlens.core.csv_writing import csv_cells, csv_lines
 from splitlens.core.files import PathLike, replacing
 from splitlens.core.progress import Progress
 from splitlens.core.reading import ReadOptions, conform_with_cells
@@ -18,6 +17,7 @@ from splitlens.core.reading.arrays import Texts
 from splitlens.core.threads import side_by_side
 from splitlens.core.trees.scoring import needed_features, scoring_notices, table_leaves
 from splitlens.core.trees.tree import Tree
+from splitlens.core.validation.csv_writing import csv_cells, csv_lines
 
 _BLOCK_CELLS = 1_000_000
 

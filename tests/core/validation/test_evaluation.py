@@ -6,7 +6,7 @@ from sklearn.datasets import make_classification, make_regression
 
 from splitlens.core import SplitlensError, start
 from splitlens.core.document import Document
-from splitlens.core.evaluation import cell_rows, evaluate, fit_sample, scores_text
+from splitlens.core.validation.evaluation import cell_rows, evaluate, fit_sample, scores_text
 
 
 def frame_of(x, y):

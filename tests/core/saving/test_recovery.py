@@ -7,15 +7,15 @@ import pytest
 from disks import full_disk
 from splitlens.core import SplitlensError
 from splitlens.core.progress import Progress
-from splitlens.core.project import Project, load_halves
-from splitlens.core.recovery import Keeper, lost_work
 from splitlens.core.samples import samples
+from splitlens.core.saving.project import Project, load_halves
+from splitlens.core.saving.recovery import Keeper, lost_work
 
 WINDOW = """
 import pathlib, sys
 from splitlens.core.progress import Progress
-from splitlens.core.project import Project
-from splitlens.core.recovery import Keeper
+from splitlens.core.saving.project import Project
+from splitlens.core.saving.recovery import Keeper
 from splitlens.core.samples import samples
 keeper = Keeper(pathlib.Path(sys.argv[1]))
 keeper.keep(Project("iris", samples()["iris"].start().annotate(0, "Mine")), Progress())
@@ -97,7 +97,7 @@ def test_a_step_or_an_undo_encodes_no_tree_again(root, keeper, monkeypatch):
     document = samples()["diabetes"].start().planned().at(100)
     for each in (document, document.prune(3)):
         keeper.keep(Project("diabetes", each), Progress())
-    monkeypatch.setattr("splitlens.core.project.json_pieces", None)
+    monkeypatch.setattr("splitlens.core.saving.project.json_pieces", None)
     for step in (100, 101, 99):
         keeper.keep(Project("diabetes", document.at(step)), Progress())
     recovered = load_halves(*files(root, "work"), *files(root, "table"), Progress()).document

@@ -14,16 +14,16 @@ from numpy.typing import NDArray
 from splitlens.core.dataset import Dataset, prepare
 from splitlens.core.document import Document
 from splitlens.core.files import PathLike
-from splitlens.core.new_rows import with_test_table
 from splitlens.core.progress import Progress
-from splitlens.core.project_archive import Archive, open_archive, write_archive
-from splitlens.core.project_changes import held_table, last_hand_step
 from splitlens.core.reading import table_from_record, table_record
+from splitlens.core.saving.project_archive import Archive, open_archive, write_archive
+from splitlens.core.saving.project_changes import held_table, last_hand_step
 from splitlens.core.table import MAX_ROWS, Kind, Table
 from splitlens.core.trees.json_reader import tree_from_data
 from splitlens.core.trees.json_writer import json_pieces
 from splitlens.core.trees.scoring import needed_features
 from splitlens.core.trees.tree import Tree
+from splitlens.core.validation.new_rows import with_test_table
 
 SUFFIX = ".splitlens"
 

@@ -4,11 +4,11 @@ import pytest
 
 from splitlens.core import SplitlensError, start
 from splitlens.core.document import Document
-from splitlens.core.draft import Draft
-from splitlens.core.evaluation import evaluate
-from splitlens.core.new_rows import has_test_table, with_test_table, without_test_table
+from splitlens.core.editing.draft import Draft
 from splitlens.core.progress import Progress
 from splitlens.core.pruning.cross_validation import best_size, cross_validate
+from splitlens.core.validation.evaluation import evaluate
+from splitlens.core.validation.new_rows import has_test_table, with_test_table, without_test_table
 
 pytestmark = pytest.mark.filterwarnings("ignore::splitlens.core.SplitlensNotice")
 

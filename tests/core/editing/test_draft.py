@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from splitlens.core.document import Document
-from splitlens.core.draft import Draft
+from splitlens.core.editing.draft import Draft
 from splitlens.core.errors import SplitlensError
 from splitlens.core.progress import Progress
 from splitlens.core.reading import open_table

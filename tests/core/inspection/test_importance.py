@@ -4,7 +4,7 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from splitlens.core import grow
-from splitlens.core.importance import importance
+from splitlens.core.inspection.importance import importance
 
 
 @pytest.mark.parametrize(

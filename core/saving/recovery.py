@@ -16,8 +16,8 @@ import platformdirs
 
 from splitlens.core.errors import SplitlensError
 from splitlens.core.progress import Progress
-from splitlens.core.project import Project, load_halves, save_table_alone, save_work_alone
-from splitlens.core.project_archive import open_archive
+from splitlens.core.saving.project import Project, load_halves, save_table_alone, save_work_alone
+from splitlens.core.saving.project_archive import open_archive
 from splitlens.core.table import Table
 
 if TYPE_CHECKING:

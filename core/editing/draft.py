@@ -12,12 +12,12 @@ from splitlens.core import reading
 from splitlens.core.document import Document
 from splitlens.core.engine.rounds import NO_LIMIT
 from splitlens.core.errors import SplitlensError
-from splitlens.core.new_rows import kept_on
 from splitlens.core.progress import Progress
 from splitlens.core.reading.roles import EMPTY
 from splitlens.core.settings import Settings
 from splitlens.core.table import Column, Kind, Table
 from splitlens.core.trees.nodes import Stop
+from splitlens.core.validation.new_rows import kept_on
 
 Role = Literal["target", "feature", "left out"]
 

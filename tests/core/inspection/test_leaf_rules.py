@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from splitlens.core import grow
-from splitlens.core.leaf_rules import leaves_in_order, rule_text
+from splitlens.core.inspection.leaf_rules import leaves_in_order, rule_text
 from splitlens.core.samples import samples
 
 

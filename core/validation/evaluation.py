@@ -14,9 +14,9 @@ from splitlens.core.dataset import Rows
 from splitlens.core.document import Document
 from splitlens.core.errors import SplitlensError
 from splitlens.core.formatting import count_text, score_text
-from splitlens.core.tally import tally_rows
 from splitlens.core.trees.tree import Tree
 from splitlens.core.trees.words import share_text
+from splitlens.core.validation.tally import tally_rows
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 
 from splitlens.core import start
+from splitlens.core.editing.rule_parser import completions, parse_rule, rule_text
 from splitlens.core.errors import SplitlensError
 from splitlens.core.outcome import try_rule
 from splitlens.core.problem import Feature, Problem
-from splitlens.core.rule_parser import completions, parse_rule, rule_text
 from splitlens.core.settings import Settings
 from splitlens.core.table import Kind
 from splitlens.core.trees.nodes import SplitKind

@@ -5,13 +5,13 @@ import pandas as pd
 import pytest
 
 from splitlens.core import start
-from splitlens.core.axis import Axis
-from splitlens.core.distribution import Distribution
+from splitlens.core.editing.rule_parser import parse_rule
+from splitlens.core.inspection.axis import Axis
+from splitlens.core.inspection.distribution import Distribution
+from splitlens.core.inspection.study import study_node
 from splitlens.core.outcome import try_rule
 from splitlens.core.problem import Feature
 from splitlens.core.progress import Progress
-from splitlens.core.rule_parser import parse_rule
-from splitlens.core.study import study_node
 from splitlens.core.table import Kind
 from splitlens.core.trees.nodes import SplitKind
 

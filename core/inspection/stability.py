@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from splitlens.core.dataset import Dataset, Rows
+from splitlens.core.editing.rule_parser import threshold_of
 from splitlens.core.engine.search import best_split
 from splitlens.core.problem import Feature
 from splitlens.core.progress import Progress
-from splitlens.core.rule_parser import threshold_of
 from splitlens.core.trees.tree import Tree
 from splitlens.core.trees.words import share_text, split_label
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from splitlens.core.criteria import Floats
-from splitlens.core.importance import ranked_features
+from splitlens.core.inspection.importance import ranked_features
 from splitlens.core.trees.nodes import SplitKind
 from splitlens.core.trees.tree import Mask, Tree
 

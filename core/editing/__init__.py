@@ -1,0 +1,1 @@
+"""Changing work by hand: typed rules, carried splits, edited tables and undo."""

@@ -1,0 +1,1 @@
+"""Project files, opening any kind of file, and recovery after a crash."""

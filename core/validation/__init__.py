@@ -1,0 +1,1 @@
+"""Judging a tree on rows, and scoring new ones."""
