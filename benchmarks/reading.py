@@ -5,12 +5,12 @@ import sys
 import tempfile
 import threading
 import time
-import timeit
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import psutil
+from timing import seconds
 
 from splitlens.core.errors import Cancelled
 from splitlens.core.progress import Progress
@@ -60,17 +60,15 @@ def main(rows: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "clean.csv"
         write_csv(path, rows)
-        seconds, wait, memory = watched_open(path)
-        cancelled, _, _ = watched_open(path, seconds / 3)
-        start = time.perf_counter()
-        pd.read_csv(path)
-        bare = time.perf_counter() - start
-    print(f"{rows:,} x {COLUMNS}: {seconds:.2f} s, {seconds / bare:.2f} of pandas.read_csv's {bare:.2f} s")
+        _, wait, memory = watched_open(path)
+        own, bare = seconds(lambda: open_table(path), 10), seconds(lambda: pd.read_csv(path), 10)
+        cancelled, _, _ = watched_open(path, own / 3)
+    print(f"{rows:,} x {COLUMNS}: {own:.2f} s, {own / bare:.2f} of pandas.read_csv's {bare:.2f} s")
     print(f"peak memory: {memory / (rows * (COLUMNS + 1) * 8):.2f} of the float64 size")
     print(f"longest wait of another thread: {wait * 1000:.0f} ms")
-    print(f"cancelled in {(cancelled - seconds / 3) * 1000:.0f} ms")
+    print(f"cancelled in {(cancelled - own / 3) * 1000:.0f} ms")
     frame = sample(100_000)
-    best = min(timeit.repeat(lambda: table_from_frame(frame), number=1, repeat=20))
+    best = seconds(lambda: table_from_frame(frame))
     print(f"table_from_frame, 100,000 x {COLUMNS}: {best * 1000:.2f} ms")
 
 

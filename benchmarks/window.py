@@ -20,6 +20,7 @@ from timing import classification, heading, line, seconds
 from splitlens.core.engine.warming import warm_up
 from splitlens.gui.app import run_window
 from splitlens.gui.opening import open_path
+from splitlens.gui.widgets.live import caught_up
 from splitlens.gui.window import Window
 
 LEFT = Qt.MouseButton.LeftButton
@@ -75,15 +76,17 @@ class Bench:
         for frame in range(60):
             start = time.perf_counter()
             move(frame)
-            for _ in range(3):
+            QApplication.processEvents()
+            while not caught_up():
                 QApplication.processEvents()
+            QApplication.processEvents()
             times.append(1000 * (time.perf_counter() - start))
-            QTest.qWait(5)
+            self.watch(lambda: None, linger=0.01)
         line(name, statistics.median(times), sorted(times)[-4])
 
     def drag(self, name: str, widget: QWidget, start: QPoint) -> None:
         QTest.mousePress(widget, LEFT, pos=start)
-        self.frames(name, lambda frame: QTest.mouseMove(widget, start + QPoint(8 + 2 * abs(30 - frame), 0)))
+        self.frames(name, lambda frame: QTest.mouseMove(widget, start + QPoint(14 * abs(frame % 16 - 8) - 50, 0)))
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Escape)
         QTest.mouseRelease(widget, LEFT, pos=start)
         self.watch(lambda: None)

@@ -1,4 +1,7 @@
-"""Refusing work that will not fit in memory, before the system kills the process for it."""
+"""Refusing work that will not fit in memory, and giving back what is no longer used."""
+
+import ctypes
+import platform
 
 import psutil
 
@@ -13,3 +16,12 @@ def require_memory(needed: float, what: str, advice: str) -> None:
         raise SplitlensError(
             f"{what} needs about {needed / 1e9:,.1f} GB more memory, and {free / 1e9:,.1f} GB is free. {advice}"
         )
+
+
+def return_free_memory() -> None:
+    """Allocators keep freed memory for each thread, which over many tables adds up to hundreds of megabytes."""
+    import pyarrow
+
+    pyarrow.default_memory_pool().release_unused()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

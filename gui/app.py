@@ -16,6 +16,7 @@ from splitlens import resources
 from splitlens.core.document import Document
 from splitlens.core.engine.warming import warm_up
 from splitlens.core.errors import SplitlensError
+from splitlens.core.memory import return_free_memory
 from splitlens.gui.collector import collecting_here, spare_what_exists
 from splitlens.gui.preloading import preload
 from splitlens.gui.theme import theme
@@ -46,6 +47,7 @@ def run_window(opening: Callable[[Window], object]) -> Document | None:
         window.closed.connect(loop.quit)
         window.show()
         window.jobs.run("warm up", lambda _: warm_up(), lambda _: spare_what_exists())
+        window.store.opened.connect(lambda: window.jobs.run("trim", lambda _: return_free_memory(), lambda _: None))
         preload(window)
         QTimer.singleShot(0, lambda: opening(window))
         with _sharing_the_interpreter(window):

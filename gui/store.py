@@ -311,7 +311,7 @@ class Store(QObject):
         previous, self._shown = self._shown, self.document
         if previous and self._shown and previous.plan is self._shown.plan:
             return False
-        for channel in ("plan", "tally"):
+        for channel in ("plan", "tally", "route"):
             self.jobs.cancel(channel)
         if self._shown:
             self._plan(self._shown)
@@ -350,3 +350,6 @@ class Store(QObject):
 
         if (document.dataset or document.trial) and len(document.scored.held_out):
             self.jobs.run("tally", count, done)
+        elif document.dataset and document.complete:
+            # Finding every row's leaf now spares the next selection that wait.
+            self.jobs.run("route", lambda _: document.plan_leaves(), lambda _: None)

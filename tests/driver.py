@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QWidget
 from splitlens.core import start
 from splitlens.gui.opening import open_path, open_sample
 from splitlens.gui.widgets import file_dialogs
+from splitlens.gui.widgets.live import caught_up
 
 
 class Driver:
@@ -29,8 +30,8 @@ class Driver:
         quiet = 0
         while quiet < 3:
             QApplication.processEvents()
-            quiet = quiet + 1 if self.window.jobs.idle else 0
-            if not quiet:
+            quiet = quiet + 1 if self.window.jobs.idle and caught_up() else 0
+            if not self.window.jobs.idle:
                 self.qtbot.waitUntil(lambda: self.window.jobs.idle, timeout=120_000)
 
     def open(self, path):

@@ -1,7 +1,9 @@
 """A tree seen in the plane of two numeric columns: its nodes as boxes, its cuts, and what it predicts where."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,7 +33,7 @@ class Boxes:
     #: The axis that the node's own threshold cuts, or -1.
     axis: NDArray[Any]
 
-    @property
+    @cached_property
     def empty(self) -> Mask:
         """Only rows with a blank on an axis reach these nodes."""
         return np.asarray((self.low >= self.high).any(axis=1))
@@ -95,9 +97,16 @@ class Regions:
         return np.where((count > 0) & (squares == count * mean**2), answers[mean], np.nan)
 
 
+# Those of the latest tree, which a drag asks for at every frame.
+_boxes: WeakKeyDictionary[Tree, dict[Axes, Boxes]] = WeakKeyDictionary()
+
+
 def find_regions(tree: Tree, axes: Axes, node: int = 0, stump: Tree | None = None) -> Regions:
     """The regions of `tree` with `node` selected, or as they would be with `stump` in place of its subtree."""
-    boxes = node_boxes(tree, axes)
+    known = _boxes.get(tree, {})
+    boxes = known.get(axes) or node_boxes(tree, axes)
+    _boxes.clear()
+    _boxes[tree] = {axes: boxes}
     box = np.array([boxes.low[node], boxes.high[node]])
     if stump is None:
         return _regions([(tree, boxes, ~boxes.empty)], box, node)

@@ -1,6 +1,6 @@
 """A table's training rows as points in the plane of two numeric columns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -33,6 +33,7 @@ class Scatter:
     places: NDArray[np.float32]
     #: The training rows that have both values.
     rows: Rows
+    _whole: list[Density] = field(default_factory=list)
 
     @property
     def undrawn(self) -> int:
@@ -56,7 +57,14 @@ class Scatter:
         return int(self.rows[distance.argmin()]) if len(distance) and distance.min() <= reach else None
 
     def density(self, rows: Rows, width: int, height: int) -> Density:
-        """Of rows that are drawn."""
+        """Of rows that are drawn. That of them all is kept, as it lies under every node's."""
+        if len(rows) < len(self.rows):
+            return self._density(rows, width, height)
+        if not self._whole or self._whole[0].rows.shape != (height, width):
+            self._whole[:] = [self._density(rows, width, height)]
+        return self._whole[0]
+
+    def _density(self, rows: Rows, width: int, height: int) -> Density:
         across, up = (
             np.minimum((self.places[axis].take(rows) * cells).astype(np.int32), cells - 1)
             for axis, cells in enumerate((width, height))
@@ -64,11 +72,9 @@ class Scatter:
         cells, y, classes = up * width + across, self.dataset.y.take(rows), len(self.dataset.problem.classes)
         counts = np.bincount(cells, minlength=width * height)
         if classes:
-            pairs, votes = np.unique(cells * classes + y, return_counts=True)
-            ballots = np.zeros(width * height, np.int64)
-            # The votes rank first and the class second, so that the largest ballot names the winner.
-            np.maximum.at(ballots, pairs // classes, votes * classes + (classes - 1 - pairs % classes))
-            target = classes - 1 - ballots % classes
+            target = (
+                np.bincount(cells * classes + y, minlength=len(counts) * classes).reshape(-1, classes).argmax(axis=1)
+            )
         else:
             target = np.bincount(cells, y, width * height) / np.maximum(counts, 1)  # type: ignore[assignment]
         return Density(counts.reshape(height, width), target.reshape(height, width))

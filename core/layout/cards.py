@@ -62,7 +62,7 @@ def card_at(diagram: Diagram, position: int) -> Card:
     if place.parent >= 0 and not place.bundle:
         card.label = _branch_label(words.branch_condition(source, members[0]))
     if place.folded and not place.tried:
-        card.hidden = count_text(int(diagram.hidden_leaves[position]), "leaf", "leaves")
+        card.hidden = count_text(int(diagram.tree.leaves_below[place.node]), "leaf", "leaves")
     note = Note() if place.tried else diagram.tree.notes.get(place.node, Note())
     card.name = note.name
     card.tags += ["note"] * bool(note.text)

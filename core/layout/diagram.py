@@ -70,18 +70,6 @@ class Diagram:
         return row[min(max(row.index(node) + by, 0), len(row) - 1)]
 
     @cached_property
-    def hidden_leaves(self) -> Ids:
-        """For a folded card, how many leaves lie beneath it."""
-        owners = np.maximum(self.tree.nodes["parent"], 0)
-        shown = list(self.positions)
-        owners[shown] = shown
-        # Each pass doubles the distance looked up, until every node has reached a card or the root.
-        for _ in range(self.tree.depth.bit_length()):
-            owners = owners[owners]
-        leaves = np.bincount(owners[self.tree.is_leaf], minlength=len(owners))
-        return leaves[[place.node for place in self.places]]
-
-    @cached_property
     def elbow_room(self) -> Floats:
         """How many columns away each card's nearest neighbour on its level is."""
         gaps = np.where(np.diff(self.levels), np.inf, np.diff(self.columns))

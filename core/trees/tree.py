@@ -123,6 +123,8 @@ class Tree:
         """Which nodes are one of `tops` or lie beneath one."""
         inside = np.zeros(len(self), dtype=bool)
         inside[tops if isinstance(tops, np.ndarray) else list(tops)] = True
+        if inside[0]:
+            return np.ones(len(self), dtype=bool)
         ancestors = np.maximum(self.nodes["parent"], 0)
         # Each pass doubles the distance looked up, so depth d takes log2(d) passes.
         for _ in range(self.depth.bit_length()):
@@ -138,6 +140,17 @@ class Tree:
 
     def stop(self, node: int) -> Stop:
         return Stop(self.nodes["stop"][node])
+
+    @cached_property
+    def leaves_below(self) -> NDArray[np.int64]:
+        """For each node, how many leaves are at or beneath it."""
+        # The root's parent is one place past the end, which soaks up what passes it.
+        beyond = len(self)
+        counts, ancestors = np.append(self.is_leaf, 0.0), np.append(self.nodes["parent"], beyond)
+        ancestors[0] = beyond
+        for _ in range(self.depth.bit_length()):
+            counts, ancestors = counts + np.bincount(ancestors, counts, beyond + 1), ancestors[ancestors]
+        return counts[:beyond].astype(np.int64)
 
     @cached_property
     def growable(self) -> Mask:

@@ -78,6 +78,18 @@ class Drawing:
             self._cards[position] = card_at(self.diagram, position)
         return self._cards[position]
 
+    def continue_from(self, old: "Drawing") -> list[int] | None:
+        """If only the split being tried differs from `old`, take over its other cards and return the changed ones."""
+        one, other = old.diagram, self.diagram
+        same = one.tree is other.tree and one.held_out is other.held_out and one.keys == other.keys
+        if not (same and old.width == self.width and one.preview and other.preview):
+            return None
+        if (top := other.positions.get(other.preview.node)) is None or one.preview.node != other.preview.node:
+            return None
+        changed = other.family(top)
+        self._cards = {position: card for position, card in old._cards.items() if position not in changed}
+        return changed
+
     def bounds(self, positions: list[int] | None = None) -> QRectF:
         """Around those cards, or all, at a zoom of 1."""
         x, y = (self.x, self.y) if positions is None else (self.x[positions], self.y[positions])

@@ -70,8 +70,13 @@ class Viewport(QWidget):
         With a `least_zoom`, a camera that is following frames as much of the tree as that zoom allows.
         """
         old, before = self.drawing, self.pose(self.drawing) if self.drawing else None
-        camera = self.camera
+        camera, changed = self.camera, drawing.continue_from(old) if old and marks == self.marks else None
         self.drawing, self.marks = drawing, marks
+        if changed:
+            # A frame of a drag: paint only the band that holds the node and its branches.
+            band = camera.shown(drawing.bounds(changed))
+            self.update(0, round(band.top()), self.width(), round(band.height()) + 2)
+            return
         self._lay_out()
         if old and wanted:
             camera = camera.moved(_drift(old, drawing, wanted[0]) * camera.zoom)

@@ -98,9 +98,13 @@ class PruningPlot(Plot):
         self.chart.addItem(pg.ErrorBarItem(**bars, beam=right / 200, pen=pg.mkPen(colours.faint)))
         lined = np.union1d(np.unique(np.round(x / right * 10 * _STRETCHES), return_index=True)[1], dotted)
         for values, colour in ((training, colours.faint), (y, colours.accent)):
-            self.chart.addItem(pg.PlotCurveItem(x[lined], values[lined], pen=pg.mkPen(colour, width=2), antialias=True))
+            self.chart.addItem(
+                pg.PlotCurveItem(
+                    x[lined], values[lined], pen=pg.mkPen(colour, width=2 * self.devicePixelRatioF()), antialias=True
+                )
+            )
         self.chart.addItem(pg.ScatterPlotItem(x[dotted], y[dotted], size=6, pen=None, brush=colours.accent))
-        ring = pg.mkPen(colours.good, width=2)
+        ring = pg.mkPen(colours.good, width=2 * self.devicePixelRatioF())
         self.chart.addItem(pg.ScatterPlotItem([x[best]], [y[best]], size=14, pen=ring, brush=None))
 
         key = {

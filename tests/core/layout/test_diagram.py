@@ -41,7 +41,7 @@ def test_a_large_tree_folds_into_summaries_that_lose_nothing(noise):
     assert diagram.facts.counts[ends(diagram)].sum(axis=0).tolist() == tree.counts[0].tolist()
     for position in ends(diagram):
         beneath = tree.under([diagram.places[position].node]) & tree.is_leaf
-        assert diagram.hidden_leaves[position] == beneath.sum()
+        assert diagram.tree.leaves_below[diagram.places[position].node] == beneath.sum()
 
 
 def test_any_node_can_be_revealed_and_the_cards_stay_few(noise):
