@@ -76,7 +76,7 @@ class Scatter:
                 np.bincount(cells * classes + y, minlength=len(counts) * classes).reshape(-1, classes).argmax(axis=1)
             )
         else:
-            target = np.bincount(cells, y, width * height) / np.maximum(counts, 1)  # type: ignore[assignment]
+            target = np.bincount(cells, y, width * height) / np.maximum(counts, 1)
         return Density(counts.reshape(height, width), target.reshape(height, width))
 
 
