@@ -42,6 +42,11 @@ def decrease(impurity: ArrayLike, weighted_impurity: ArrayLike) -> Any:
     return np.where(gain > 1e-14 * np.asarray(impurity), gain, 0.0)
 
 
+def as_good(score: float, best: float, impurity: float) -> bool:
+    """Whether a split beats or ties with another, in a node of that impurity. Rounding does not decide."""
+    return bool(score >= best - 1e-12 * max(impurity, best))
+
+
 @dataclass(frozen=True)
 class Criterion:
     name: str

@@ -27,3 +27,7 @@ def score_text(value: float, places: int = 3) -> str:
 def count_text(count: int, noun: str, plural: str = "") -> str:
     """A count with its noun: 1 row, 1,200 rows."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def shortened(text: str, most: int = 40) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"

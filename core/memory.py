@@ -8,6 +8,8 @@ import psutil
 from splitlens.core.errors import SplitlensError
 
 _WORTH_ASKING = 50 * 10**6
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_M_ARENA_MAX = -8
 
 
 def require_memory(needed: float, what: str, advice: str) -> None:
@@ -18,10 +20,16 @@ def require_memory(needed: float, what: str, advice: str) -> None:
         )
 
 
+def share_one_heap() -> None:
+    """glibc gives each thread a heap of its own, and the room freed in one is lost to the others."""
+    if _GLIBC:
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)
+
+
 def return_free_memory() -> None:
-    """Allocators keep freed memory for each thread, which over many tables adds up to hundreds of megabytes."""
+    """Allocators keep what was freed, which over many tables adds up to hundreds of megabytes."""
     import pyarrow
 
     pyarrow.default_memory_pool().release_unused()
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)

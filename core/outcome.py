@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from splitlens.core.criteria import entropy
+from splitlens.core.criteria import as_good, entropy
 from splitlens.core.dataset import Dataset, Rows
 from splitlens.core.engine.routing import find_leaves
 from splitlens.core.errors import SplitlensError
@@ -90,7 +90,7 @@ def settle(rule: Rule, blanks: int, apply: Callable[[Rule], Outcome]) -> Outcome
     for side in sides[1:]:
         other = apply(replace(rule, missing=side))
         filled = np.count_nonzero(other.stump.rows) - np.count_nonzero(best.stump.rows)
-        if filled > 0 or (filled == 0 and other.score > best.score * (1 + 1e-12) + 1e-15 * other.stump.impurity[0]):
+        if filled > 0 or (filled == 0 and not as_good(best.score, other.score, other.stump.impurity[0])):
             best = other
     top, largest = best.stump.nodes[0], int(best.stump.rows[1:].argmax())
     top["blanks"] = blanks

@@ -16,7 +16,7 @@ from splitlens import resources
 from splitlens.core.document import Document
 from splitlens.core.engine.warming import warm_up
 from splitlens.core.errors import SplitlensError
-from splitlens.core.memory import return_free_memory
+from splitlens.core.memory import return_free_memory, share_one_heap
 from splitlens.gui.collector import collecting_here, spare_what_exists
 from splitlens.gui.preloading import preload
 from splitlens.gui.theme import theme
@@ -40,6 +40,7 @@ def application() -> QApplication:
 
 def run_window(opening: Callable[[Window], object]) -> Document | None:
     """Show a window, let `opening` put something in it, and return its work once it is closed."""
+    share_one_heap()
     application()
     with collecting_here():
         spare_what_exists()

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from splitlens.core.colours import class_colour
 from splitlens.core.exports.decisions import heading, remark
-from splitlens.core.exports.texts import one_line, shortened
-from splitlens.core.formatting import count_text, score_text
+from splitlens.core.exports.texts import one_line
+from splitlens.core.formatting import count_text, score_text, shortened
 from splitlens.core.progress import Progress
 from splitlens.core.trees.tree import Tree
 from splitlens.core.trees.words import branch_condition, prediction_text

@@ -3,7 +3,7 @@
 from splitlens.core.exports.decisions import answers, decisions, heading, remark
 from splitlens.core.exports.sql_columns import sql_column
 from splitlens.core.exports.sql_literals import comment, literal
-from splitlens.core.exports.texts import shortened
+from splitlens.core.formatting import shortened
 from splitlens.core.progress import Progress
 from splitlens.core.trees.scoring import needed_features
 from splitlens.core.trees.tree import Tree

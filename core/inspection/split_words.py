@@ -1,5 +1,6 @@
 """How a split of a node compares with the best one, in words."""
 
+from splitlens.core.criteria import as_good
 from splitlens.core.formatting import score_text
 from splitlens.core.inspection.study import Study
 from splitlens.core.outcome import split_score
@@ -23,7 +24,7 @@ def standing_text(study: Study, feature: str, tree: Tree, node: int) -> str:
     if best is None:
         return f"{text} · the search would make no split here"
     gap, best_text = best.score - score, split_text(best.stump)
-    if abs(gap) > 1e-12 * max(best.score, best.stump.impurity[0]):
+    if not as_good(min(score, best.score), max(score, best.score), best.stump.impurity[0]):
         # A split made by hand may ignore the least leaf size, or beat a heuristic grouping.
         side = "below the best" if gap > 0 else "above the search's best"
         return f"{text} · {score_text(abs(gap))} {side}: {best_text}"

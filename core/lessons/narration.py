@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 
+from splitlens.core.criteria import as_good
 from splitlens.core.document import Document
 from splitlens.core.formatting import count_text, score_text
 from splitlens.core.inspection.study import Study, study_node
@@ -13,7 +14,7 @@ from splitlens.core.lessons.prose import Prose, compose, words
 from splitlens.core.lessons.scene import Scene
 from splitlens.core.outcome import split_score
 from splitlens.core.progress import Progress
-from splitlens.core.teaching.node_key import as_good, weighted_impurity
+from splitlens.core.teaching.node_key import weighted_impurity
 from splitlens.core.trees.nodes import SplitKind, Stop
 from splitlens.core.trees.tree import Tree
 from splitlens.core.trees.words import (

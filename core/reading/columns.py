@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from splitlens.core.errors import SplitlensError
-from splitlens.core.formatting import count_text, date_text, number_text
+from splitlens.core.formatting import count_text, date_text, number_text, shortened
 from splitlens.core.reading import labels, markers
 from splitlens.core.reading.arrays import Floats, Mask, among, as_strings, as_texts, matches, spread
 from splitlens.core.reading.cells import EXACT_LIMIT, Cells
@@ -232,10 +232,6 @@ def _named_cells(cells: Cells, texts: Mask) -> str:
     _, firsts = np.unique(cells.codes[rows], return_index=True)
     named = [f"{shortened(cells.text(row))!r} in row {row + 1}" for row in np.sort(rows[firsts])[:_NAMED]]
     return ", ".join(named) + ", …" * (len(rows) > len(named))
-
-
-def shortened(text: str) -> str:
-    return text if len(text) <= 40 else text[:39] + "…"
 
 
 def _as_labels(name: str, cells: Cells, rules: Rules, notices: list[str]) -> Column:

@@ -16,10 +16,9 @@ import pyarrow as pa
 import pyarrow.csv
 
 from splitlens.core.errors import SplitlensError
-from splitlens.core.formatting import count_text
+from splitlens.core.formatting import count_text, shortened
 from splitlens.core.reading.arrays import Texts, as_texts, matches
 from splitlens.core.reading.cells import Cells, Collector
-from splitlens.core.reading.columns import shortened
 from splitlens.core.reading.dialect import Dialect, OpenQuote, find_dialect
 from splitlens.core.reading.grid import Grid, Request, shown_notation, unique_names
 from splitlens.core.reading.layout import COMMENT_STARTS, Layout, Row, find_layout, usual_width

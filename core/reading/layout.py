@@ -10,10 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from splitlens.core.errors import SplitlensError
-from splitlens.core.formatting import count_text
+from splitlens.core.formatting import count_text, shortened
 from splitlens.core.reading import markers, orange
 from splitlens.core.reading.arrays import as_strings, as_texts, matches
-from splitlens.core.reading.columns import shortened
 from splitlens.core.reading.dates import CLOCK_TIME, read_dates
 from splitlens.core.reading.grid import Request
 from splitlens.core.reading.limits import check_shape

@@ -1,17 +1,13 @@
 """The largest tables that Splitlens opens."""
 
-import psutil
-
 from splitlens.core.errors import SplitlensError
+from splitlens.core.memory import require_memory
 from splitlens.core.table import MAX_ROWS
 
 MAX_COLUMNS = 20_000
 MAX_UNPACKED_BYTES = 30 * 10**9
 MAX_WORKBOOK_BYTES = 2 * 10**9
 MAX_LINE_BYTES = 16 * 10**6
-
-# Not worth asking the system about.
-_SMALL_BYTES = 50 * 10**6
 
 
 def check_shape(rows: float, columns: int, rows_held: int = 0) -> None:
@@ -25,11 +21,7 @@ def check_shape(rows: float, columns: int, rows_held: int = 0) -> None:
 
 def check_memory(needed: float) -> None:
     # A quarter more, for the column being converted and for whatever else the machine is doing.
-    if needed > _SMALL_BYTES and 1.25 * needed > (free := psutil.virtual_memory().available):
-        raise SplitlensError(
-            f"it needs about {1.25 * needed / 1e9:,.1f} GB more memory, and {free / 1e9:,.1f} GB is free. "
-            "Open a sample of its rows, or fewer columns."
-        )
+    require_memory(1.25 * needed, "it", "Open a sample of its rows, or fewer columns.")
 
 
 def check_unpacked(size: float, limit: int = MAX_UNPACKED_BYTES) -> None:

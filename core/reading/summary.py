@@ -5,9 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from splitlens.core.formatting import count_text, date_text
+from splitlens.core.formatting import count_text, date_text, shortened
 from splitlens.core.reading.cells import Cells
-from splitlens.core.reading.columns import shortened
 from splitlens.core.table import Column, Kind
 
 _NAMED = 4

@@ -4,10 +4,9 @@ import re
 
 import numpy as np
 
-from splitlens.core.formatting import count_text
+from splitlens.core.formatting import count_text, shortened
 from splitlens.core.reading.arrays import Mask, among, as_texts, spread
 from splitlens.core.reading.cells import Cells
-from splitlens.core.reading.columns import shortened
 from splitlens.core.reading.grid import Grid, Request, unique_names
 from splitlens.core.reading.layout import COMMENT_STARTS, Layout
 from splitlens.core.reading.numerals import is_number, read_numbers

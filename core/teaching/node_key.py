@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
+from splitlens.core.criteria import as_good
 from splitlens.core.engine.search import Candidate, gain_curve
 from splitlens.core.formatting import count_text, score_text
 from splitlens.core.inspection.study import Study
@@ -33,11 +34,6 @@ def value_text(value: float) -> str:
 def weighted_impurity(tree: Tree, node: int = 0) -> float:
     children = tree.children(node)
     return float(tree.size[children] @ tree.impurity[children] / tree.size[node])
-
-
-def as_good(score: float, best: float, impurity: float) -> bool:
-    """Whether a split ties with the best, in a node of that impurity."""
-    return score >= best - 1e-12 * max(impurity, best)
 
 
 def counts_text(tree: Tree, node: int) -> str:

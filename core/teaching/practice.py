@@ -7,7 +7,7 @@ from datetime import datetime
 
 import numpy as np
 
-from splitlens.core.criteria import entropy, gini, misclassification
+from splitlens.core.criteria import as_good, entropy, gini, misclassification
 from splitlens.core.dataset import Dataset
 from splitlens.core.document import Document
 from splitlens.core.engine.growth import seedling
@@ -24,7 +24,6 @@ from splitlens.core.teaching.key import DEFINITIONS, SMALL_COLUMNS, SMALL_ROWS
 from splitlens.core.teaching.node_key import (
     NodeKey,
     allowed_stump,
-    as_good,
     branches_text,
     counts_text,
     value_text,

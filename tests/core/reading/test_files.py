@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from splitlens.core import SplitlensError, SplitlensNotice
+from splitlens.core import SplitlensError, SplitlensNotice, memory
 from splitlens.core.errors import Cancelled
 from splitlens.core.progress import Progress
 from splitlens.core.reading import (
@@ -135,8 +135,8 @@ def test_bad_input_names_its_cause(opened, content, message):
 
 
 def test_limits(opened, monkeypatch):
-    monkeypatch.setattr(limits, "_SMALL_BYTES", 0)
-    monkeypatch.setattr(limits.psutil, "virtual_memory", lambda: SimpleNamespace(available=10))
+    monkeypatch.setattr(memory, "_WORTH_ASKING", 0)
+    monkeypatch.setattr(memory.psutil, "virtual_memory", lambda: SimpleNamespace(available=10))
     with pytest.raises(SplitlensError, match="memory"):
         opened(CLEAN)
     monkeypatch.setattr(limits, "MAX_ROWS", 3)
