@@ -143,7 +143,7 @@ class Window(QMainWindow):
             if room.width() <= _SIZE.width() or room.height() < _SIZE.height() + _TITLE_BAR:
                 self.setWindowState(Qt.WindowState.WindowMaximized)
         if self.height() < _SHORT:
-            self._splitters["rows"].setSizes([self.height() - 330, 215])
+            self._splitters["rows"].setSizes([self.height() - 335, 220])
         for name, splitter in self._splitters.items():
             if isinstance(state := settings.value(f"layout/{name}"), QByteArray):
                 splitter.restoreState(state)

@@ -136,7 +136,7 @@ class Stage:
         return document.planned(progress=progress)
 
     def _beside(self, name: str) -> Path:
-        folder = self._path.parent.resolve()
+        folder = self._path.resolve().parent
         # By name first, so that a path to another machine is never even looked up.
         if re.search(r"[/\\:\0]", name) or (path := (folder / name).resolve()).parent != folder:
             raise SplitlensError(f"{name!r} is not in the walkthrough's own folder.")

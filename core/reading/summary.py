@@ -51,6 +51,10 @@ def _category_bars(column: Column, most_bars: int) -> tuple[tuple[str, int], ...
     counts = Cells.of_column(column).counts
     if len(counts) <= most_bars:
         return tuple(zip(column.categories, counts.tolist(), strict=True))
+    if column.kind is Kind.ORDERED:
+        runs = np.array_split(np.arange(len(counts)), most_bars)
+        names = (" to ".join(dict.fromkeys(column.categories[end] for end in (run[0], run[-1]))) for run in runs)
+        return tuple((name, int(counts[run].sum())) for name, run in zip(names, runs, strict=True))
     largest = np.argsort(-counts, kind="stable")[: most_bars - 1]
     others = count_text(len(counts) - len(largest), "other"), int(counts.sum() - counts[largest].sum())
     return (*((column.categories[code], int(counts[code])) for code in largest), others)

@@ -92,9 +92,10 @@ class TreeView(Viewport):
                 self._size_overview(scene)
             self._arrange(scene.selected, True, _OVERVIEW_ZOOM)
         elif scene.trace and scene.trace != old.trace:
+            self._folding.reveal(tree, scene.selected)
             self._folding.reveal(tree, scene.trace[-1])
             self._arrange(scene.trace[-1])
-        elif scene.selected != old.selected or bool(scene.preview) != bool(old.preview):
+        elif scene.selected != old.selected or self.marks.selected is None or bool(scene.preview) != bool(old.preview):
             self._folding.reveal(tree, scene.selected)
             self._arrange(scene.selected, scene.preview is not None)
         else:

@@ -117,9 +117,9 @@ class PruningPanel(QWidget):
             best = curve.choice(rule)
             self._best.setText(f"Best size: {count_text(int(curve.path.leaf_counts[best]), 'leaf', 'leaves')}")
             rounds = f", {curve.rounds} times over" * (curve.rounds > 1)
-            kept = " Hand-made work stays." * bool(curve.path.tree.hand_made)
+            last = "Hand-made work stays." if curve.path.tree.hand_made else "Click the curve to try a size."
             self._detail.setText(
                 f"Cross-validated {curve.estimate_text(best)}, from {curve.folds} folds of the training rows{rounds}. "
-                f"Click the curve to try a size.{kept}"
+                f"{last}"
             )
         self.shown.emit(curve, rule, document.tree.leaf_count if document else 1)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPen
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from splitlens.core.criteria import Floats
-from splitlens.core.formatting import score_text
+from splitlens.core.formatting import score_text, shortened
 from splitlens.core.validation.evaluation import ClassScores, Ranking
 from splitlens.gui.plots.plot import Plot
 from splitlens.gui.theme import theme
@@ -127,8 +127,8 @@ class FitPlot(Plot):
     def show_fit(self, target: str, predicted: Floats, actual: Floats, rows: int) -> None:
         self.predicted, self.actual = predicted, actual
         self.chart.clear()
-        sampled = f" ({len(actual):,} of {rows:,} rows, at random)" * (len(actual) < rows)
-        self.label_axes(self.chart, f"predicted {target[:40]}{sampled}", "actual")
+        sampled = f" ({len(actual):,} sampled)" * (len(actual) < rows)
+        self.label_axes(self.chart, f"predicted {shortened(target, 24)}{sampled}", "actual")
         ends = [min(predicted.min(), actual.min()), max(predicted.max(), actual.max())]
         dot = QColor(theme.colours.accent)
         dot.setAlphaF(0.55 if len(actual) < 500 else 0.25)

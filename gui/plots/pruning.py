@@ -29,7 +29,7 @@ class PruningPlot(Plot):
         self.chart.getAxis("bottom").setStyle(hideOverlappingLabels=False)
         self.curve: Curve | None = None
         self._rule, self._leaves = "min", 1
-        self._live = Live(self, self._draw, theme.changed)
+        self._live = Live(self, self._draw, theme.changed, self.sigDeviceRangeChanged)
 
     def show_curve(self, curve: Curve | None, rule: str, leaves: int) -> None:
         """`leaves` is the size of the tree that is showing."""
@@ -113,6 +113,8 @@ class PruningPlot(Plot):
             "○ best": colours.good,
             "│ this tree": colours.text,
         }
-        entries = (f'<span style="color: {colour}">{text}</span>' for text, colour in key.items())
+        # A title is the chart's least width, so a narrow plot keeps only the first entries.
+        fitting = list(key.items())[: 4 if self.width() > 430 else 2 if self.width() > 300 else 1]
+        entries = (f'<span style="color: {colour}">{text}</span>' for text, colour in fitting)
         self.chart.setTitle("&nbsp; &nbsp;".join(entries), size="11px", justify="left")
         self.chart.layout.setRowFixedHeight(0, 20)

@@ -141,4 +141,4 @@ class Tabs(QTabWidget):
 
     def minimumSizeHint(self) -> QSize:
         """The tree comes first in a small window, whatever a tab would like."""
-        return QSize(360, 170)
+        return QSize(360, 184)
