@@ -177,10 +177,13 @@ def starts(folder: Path) -> None:
     def python(*arguments: str, **environment: str) -> float:
         return seconds(lambda: subprocess.run([sys.executable, "-c", *arguments], env=os.environ | environment), 5)
 
-    heading("Starting, in seconds", "What", "Seconds", "Over importing the libraries")
-    libraries = python("import os, numpy, pandas, numba, pyqtgraph, PySide6.QtWidgets; os._exit(0)")
+    heading("Starting, in seconds", "What", "Seconds", "Over the first row")
+    largest = "import os, numpy, pandas, numba, pyqtgraph, PySide6.QtWidgets"
+    others = "arff, charset_normalizer, clevercsv, fastjsonschema, filelock, platformdirs, psutil, python_calamine"
+    libraries = python(f"{largest}; os._exit(0)")
     for name, took in (
         ("Importing numpy, pandas, numba, PySide6 and pyqtgraph", libraries),
+        ("Importing those and the smaller libraries", python(f"{largest}, pyarrow.csv, {others}; os._exit(0)")),
         ("To the window", python(_START, "window")),
         ("To the first split", python(_START, "split")),
         ("To the first split, on a first launch", python(_START, "split", NUMBA_CACHE_DIR=str(folder / "numba"))),

@@ -22,6 +22,8 @@ from splitlens.gui.preloading import preload
 from splitlens.gui.theme import theme
 from splitlens.gui.window import Window
 
+_PRELOAD_DELAY = 900
+
 
 def application() -> QApplication:
     """The process's one QApplication, set up for Splitlens."""
@@ -47,9 +49,11 @@ def run_window(opening: Callable[[Window], object]) -> Document | None:
         window, loop = Window(), QEventLoop()
         window.closed.connect(loop.quit)
         window.show()
-        window.jobs.run("warm up", lambda _: warm_up(), lambda _: spare_what_exists())
         window.store.opened.connect(lambda: window.jobs.run("trim", lambda _: return_free_memory(), lambda _: None))
-        preload(window)
+        # The window is painted before any worker competes with it, and the kernels load before the rest.
+        QApplication.processEvents()
+        window.jobs.run("warm up", lambda _: warm_up(), lambda _: spare_what_exists())
+        QTimer.singleShot(_PRELOAD_DELAY, window, lambda: preload(window))
         QTimer.singleShot(0, lambda: opening(window))
         with _sharing_the_interpreter(window):
             loop.exec()
