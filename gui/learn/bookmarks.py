@@ -1,4 +1,4 @@
-"""How far the learner has come in each walkthrough, kept between sessions."""
+"""How far the learner has come in each walkthrough, kept from one start to the next."""
 
 import hashlib
 
