@@ -11,6 +11,7 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QFileDialog, QWidget
+from shiboken6 import isValid
 
 from splitlens.core import grow
 from splitlens.core.samples import samples
@@ -176,11 +177,15 @@ class RandomUser:
         QTest.mousePress(widget, _LEFT, pos=point)
         for _ in range(3):
             point += QPoint(self.dice.randint(-80, 80), self.dice.randint(-40, 40))
-            QTest.mouseMove(widget, point)
+            QTest.mouseMove(self._if_there(widget), point)
             QApplication.processEvents()
         if self.dice.random() < 0.3:
             self._key()
-        QTest.mouseRelease(widget, _LEFT, pos=point)
+        QTest.mouseRelease(self._if_there(widget), _LEFT, pos=point)
+
+    def _if_there(self, widget):
+        """A panel may replace the widget under the pointer in the middle of a drag."""
+        return widget if isValid(widget) else self.window
 
     def _scroll(self):
         widget, point = self._target()
