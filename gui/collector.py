@@ -31,5 +31,5 @@ def collecting_here() -> Iterator[None]:
 
 
 def spare_what_exists() -> None:
-    """Keep the libraries' own half a million objects out of every later collection, which would take 200 ms."""
+    """Keep the libraries' own objects out of every later collection: going through them stalls the window."""
     gc.freeze()
