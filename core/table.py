@@ -86,6 +86,11 @@ class Column:
     def blank(self) -> NDArray[np.bool_]:
         return self.values < 0 if self.kind.has_categories else np.isnan(self.values)
 
+    @property
+    def numbers(self) -> NDArray[np.float64]:
+        """`values` as float64, with NaN for a blank of any kind."""
+        return as_numbers(self.values)
+
     def as_categories(self) -> "Column":
         """This column with each distinct value as a category, spelt as in the source."""
         if self.kind.has_categories:
@@ -113,6 +118,11 @@ class Column:
 
     def cell_text(self, row: int) -> str:
         return self.value_text(self.values[row].item())
+
+
+def as_numbers(values: NDArray[Any]) -> NDArray[np.float64]:
+    """Some or all of a column's values as float64, with NaN for a blank of any kind."""
+    return np.where(values < 0, np.nan, values) if values.dtype.kind == "i" else values
 
 
 def _ranks(values: NDArray[np.float64]) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
