@@ -54,10 +54,8 @@ def _tree_view(view, store):
     assert view.scene and _same(view.scene.tree, store.document.tree)
     assert view.drawing.diagram.tree is view.scene.tree
     assert view.scene.selected == store.selection.node
-    positions, trace = view.drawing.diagram.positions, view.scene.trace
-    assert view.marks.selected == positions.get(store.selection.node)
-    # The view follows a trace that ends too far below the selected node for both to show.
-    assert store.selection.node in positions or (trace and trace[-1] in positions and view.top)
+    assert store.selection.node in view.drawing.diagram.positions
+    assert view.marks.selected == view.drawing.diagram.positions[store.selection.node]
 
 
 def _canvas(view, store):

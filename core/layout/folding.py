@@ -53,6 +53,12 @@ def _ways(tree: Tree, node: int) -> tuple[list[int], list[int]]:
     return branches, keys
 
 
+def _shared_length(one: list[int], other: list[int]) -> int:
+    """How far two ways from the root run together."""
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((depth for depth, (this, that) in pairs if this != that), min(len(one), len(other)))
+
+
 def _earliest_splits(tree: Tree, top: int, cards: int, levels: int, branches: int) -> tuple[set[int], bool]:
     """The first splits made beneath `top` that fit in so many cards and levels, and whether those are all."""
     steps, chosen, whole = tree.nodes["step"], set[int](), True
@@ -96,8 +102,8 @@ class Folding:
         self._focus: list[int] = []
         self._open: dict[int, bool] = {}
         self._widths: dict[int, int] = {}
-        #: The branches that `reveal` has taken at each split, oldest split first.
-        self._visited: dict[int, set[int]] = {}
+        #: The branches that `reveal` has taken at each split, oldest first.
+        self._visited: dict[int, list[int]] = {}
 
     def top(self, tree: Tree) -> int:
         return tree.follow(self._focus)
@@ -122,22 +128,36 @@ class Folding:
             self._open[keys[node]] = True
         return whole
 
-    def reveal(self, tree: Tree, node: int, children: bool = False) -> None:
-        """Make sure that `node` has a card, moving the focus if it must."""
-        branches, keys = _ways(tree, node)
-        shared = 0
-        while shared < min(len(branches), len(self._focus)) and branches[shared] == self._focus[shared]:
-            shared += 1
-        if len(branches) - shared >= MOST_LEVELS:
-            shared = len(branches) - _OVERVIEW_LEVELS
-        self._focus = branches[:shared]
-        for depth in range(shared, len(branches) + children):
-            taken = self._visited.pop(keys[depth], set())
-            self._visited[keys[depth]] = {*sorted(taken)[-BRANCHES:], *branches[depth : depth + 1]}
-            if not self._open.get(keys[depth], True):
-                del self._open[keys[depth]]
-        for key in list(self._visited)[:-_REMEMBERED]:
+    def reveal(self, tree: Tree, node: int, children: bool = False, towards: int | None = None) -> None:
+        """Make sure that `node` has a card, moving the focus if it must.
+
+        The way `towards` another node unfolds too, as far as the two fit in `MOST_LEVELS`.
+        """
+        branches, visits = tree.branches(node), 0
+        top = _shared_length(branches, self._focus)
+        if len(branches) - top >= MOST_LEVELS:
+            top = len(branches) - _OVERVIEW_LEVELS
+        if towards is not None:
+            fork = min(top, _shared_length(branches, tree.branches(towards)))
+            if len(branches) - fork < MOST_LEVELS:
+                top = fork
+                visits += self._visit(tree, tree.path(towards)[: top + MOST_LEVELS][-1], top, False)
+        self._focus = branches[:top]
+        visits += self._visit(tree, node, top, children)
+        for key in list(self._visited)[: -max(_REMEMBERED, visits)]:
             del self._visited[key]
+
+    def _visit(self, tree: Tree, node: int, top: int, children: bool) -> int:
+        """Open the splits from the depth `top` down to `node`, and count them."""
+        branches, keys = _ways(tree, node)
+        depths = range(top, len(branches) + children)
+        for depth in depths:
+            key, now = keys[depth], branches[depth : depth + 1]
+            earlier = [branch for branch in self._visited.pop(key, []) if branch not in now]
+            self._visited[key] = earlier[-BRANCHES:] + now
+            if not self._open.get(key, True):
+                del self._open[key]
+        return len(depths)
 
     def forget_visits(self) -> None:
         self._visited.clear()

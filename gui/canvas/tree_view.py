@@ -92,8 +92,7 @@ class TreeView(Viewport):
                 self._size_overview(scene)
             self._arrange(scene.selected, True, _OVERVIEW_ZOOM)
         elif scene.trace and scene.trace != old.trace:
-            self._folding.reveal(tree, scene.selected)
-            self._folding.reveal(tree, scene.trace[-1])
+            self._folding.reveal(tree, scene.selected, towards=scene.trace[-1])
             self._arrange(scene.trace[-1])
         elif scene.selected != old.selected or self.marks.selected is None or bool(scene.preview) != bool(old.preview):
             self._folding.reveal(tree, scene.selected)
@@ -142,9 +141,11 @@ class TreeView(Viewport):
         for flagged, word in scene.flags.items():
             if (at := diagram.nearest(flagged)) is not None and not scene.preview:
                 flags[at] = word if diagram.places[at].node == flagged else f"{word} ↓"
-        traced = {diagram.positions[each] for each in scene.trace if each in diagram.positions}
-        marks = Marks(diagram.positions.get(scene.selected), None, traced, flags)
-        wanted = [] if node not in diagram.positions else [diagram.positions[node]]
+        traced = [diagram.positions[each] for each in scene.trace if each in diagram.positions]
+        if traced and scene.trace[-1] not in diagram.positions and not scene.preview:
+            flags[traced[-1]] = "path goes on ↓"
+        marks = Marks(diagram.positions.get(scene.selected), None, set(traced), flags)
+        wanted = [] if node is None or (at := diagram.nearest(node)) is None else [at]
         if wanted and children:
             wanted = diagram.family(wanted[0])
         self.present(self._sized(diagram, scene.holds_out, least_zoom), marks, wanted, least_zoom)

@@ -1,8 +1,6 @@
 import gc
 import weakref
 
-import numpy as np
-import pandas as pd
 import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
@@ -42,14 +40,3 @@ def test_hidden_panels_let_go_of_a_table_that_is_closed(app, tmp_path):
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
     assert dataset() is None
-
-
-def test_a_trace_too_deep_to_show_with_the_selection_is_not_stale(app):
-    app.open_frame(pd.DataFrame({"x": np.arange(200) / 2, "y": ["a", "b"] * 100}), "y")
-    app.press("G")
-    deepest = int(app.tree.nodes["depth"].argmax())
-    app.store.selection.set_trace(deepest)
-    app.settle()
-    canvas = app.find("canvas")
-    assert canvas.node_rect(deepest) and not canvas.node_rect(app.store.selection.node)
-    assert not stale_panels(app.window)

@@ -6,7 +6,7 @@ from splitlens.core import grow, start
 from splitlens.core.layout.cards import card_at, card_description
 from splitlens.core.layout.diagram import Diagram, Preview
 from splitlens.core.layout.finding import find_nodes
-from splitlens.core.layout.folding import MOST_CARDS, WHOLE, Folding
+from splitlens.core.layout.folding import MOST_CARDS, MOST_LEVELS, WHOLE, Folding
 from splitlens.core.outcome import try_rule
 from splitlens.core.trees.nodes import SplitKind
 from splitlens.core.trees.rule import Rule
@@ -51,6 +51,14 @@ def test_any_node_can_be_revealed_and_the_cards_stay_few(noise):
         diagram = Diagram(noise.tree, folding)
         assert node in diagram.positions
         assert len(diagram) < 200
+
+
+def test_a_node_keeps_its_card_beside_the_way_to_any_other(noise, wide):
+    for tree in (noise.tree, wide):
+        folding = Folding()
+        for node, other in np.random.default_rng(3).integers(0, len(tree), (60, 2)).tolist():
+            folding.reveal(tree, node, towards=other)
+            assert {node, *tree.path(other)[:MOST_LEVELS]} <= set(Diagram(tree, folding).positions)
 
 
 def test_a_very_deep_node_is_revealed_by_focusing_near_it():

@@ -206,3 +206,18 @@ def test_in_a_narrower_window_wide_cards_give_back_their_room(app):
     app.settle()
     canvas = app.find("canvas")
     assert all(canvas.rect().contains(canvas.node_rect(node)) for node in range(len(app.tree)))
+
+
+@pytest.mark.parametrize(("selected", "traced", "lit"), [(0, 199, 60), (150, 3, 0), (150, 199, 54), (20, 3, 4)])
+def test_the_selected_node_keeps_its_card_however_far_off_a_trace_ends(app, canvas, selected, traced, lit):
+    app.open_frame(pd.DataFrame({"x": np.arange(200) / 2, "y": ["a", "b"] * 100}), "y")
+    app.press("G")
+    depths, selection = app.tree.nodes["depth"], app.store.selection
+    selection.select(app.tree.path(int(depths.argmax()))[selected])
+    app.settle()
+    selection.set_trace(leaf := int(np.flatnonzero(app.tree.is_leaf & (depths == traced))[0]))
+    app.settle()
+    assert canvas.node_rect(selection.node)
+    assert len(canvas.marks.traced) == lit
+    cut_short = lit > 0 and not canvas.node_rect(leaf)
+    assert list(canvas.marks.flags.values()) == ["path goes on ↓"] * cut_short
