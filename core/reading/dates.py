@@ -1,6 +1,7 @@
 """Dates as people write them, in seconds since 1970. A time with a zone is moved to UTC."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -66,7 +67,7 @@ DOUBTFUL_YEAR = r"[^:]*[-/. \pL][3-6]\d(?:[ :].*)?|\pL+\.?-\d\d"
 # 1970-01-01 as a spreadsheet's day number.
 _SERIAL_EPOCH = 25_569
 
-CLOCK_TIME = r"\d\d?:[0-5]\d(?::[0-5]\d)?|[0-2]\d\.[0-5]\d\.[0-5]\d"
+CLOCK_TIME = r"\d\d?:[0-5]\d(?::[0-5]\d)?(?:\pZ?[AaPp]\.?[Mm]\.?)?|[0-2]\d\.[0-5]\d\.[0-5]\d"
 
 
 @dataclass(frozen=True)
@@ -115,23 +116,29 @@ def _taken(texts: Texts, pending: Mask, pattern: str) -> tuple[Mask, dict[str, T
 
 
 def _seconds(part: dict[str, Texts]) -> Floats:
-    def number(name: str) -> Floats:
-        return np.nan_to_num(floats(pc.if_else(pc.equal(part[name], ""), None, part[name])))
-
+    number = partial(_number, part)
     year = number("year")
     year += np.where(as_numpy(pc.utf8_length(part["year"])) > 2, 0, np.where(year < _CENTURY_PIVOT, 2000, 1900))
     try:
         month = number("month")
     except pa.ArrowInvalid:
         month = _looked_up(part["month"], _MONTHS)
-    hour, minute, second = number("hour"), number("minute"), number("second")
-    valid = (hour <= 24) & (minute < 60) & (second < 61)
-    hour = np.where(matches(part["half"], ""), hour, hour % 12 + 12 * matches(part["half"], "pm"))
+    valid = (number("hour") <= 24) & (number("minute") < 60) & (number("second") < 61)
     zone = (number("zone") + _looked_up(part["zone_name"], _ZONES)) * 60 + np.copysign(
         number("zone_minute"), number("zone")
     )
     midnight = _midnight(year, month, number("day") if "day" in part else np.ones(len(year)))
-    return np.where(valid, midnight + hour * 3600 + (minute - zone) * 60 + second, np.nan)
+    return np.where(valid, midnight - zone * 60 + _time_of_day(part), np.nan)
+
+
+def _time_of_day(part: dict[str, Texts]) -> Floats:
+    hour = _number(part, "hour")
+    hour = np.where(matches(part["half"], ""), hour, hour % 12 + 12 * matches(part["half"], "pm?"))
+    return hour * 3600 + _number(part, "minute") * 60 + _number(part, "second")
+
+
+def _number(part: dict[str, Texts], name: str) -> Floats:
+    return np.nan_to_num(floats(pc.if_else(pc.equal(part[name], ""), None, part[name])))
 
 
 def _looked_up(names: Texts, numbers: dict[str, int]) -> Floats:
@@ -143,6 +150,12 @@ def _midnight(year: Floats, month: Floats, day: Floats) -> Floats:
     days = months.astype("datetime64[D]") + (day - 1).astype(np.int64)
     valid = (year >= 1) & (month >= 1) & (month <= 12) & (days.astype("datetime64[M]") == months)
     return np.where(valid, days.astype(np.int64) * float(DAY), np.nan)
+
+
+def clock_seconds(texts: Texts) -> Floats:
+    """Seconds since midnight, for texts that all match `CLOCK_TIME`."""
+    _, part = parts(pc.ascii_lower(texts), r"(?P<hour>\d+).(?P<minute>\d+)[:.]?(?P<second>\d*)\pZ?(?P<half>[ap]?).*")
+    return _time_of_day(part)
 
 
 def dates_from_numbers(numbers: Floats) -> Floats:

@@ -30,7 +30,9 @@ _GROUPED = {
 }
 _INFINITY = r"(?i)[-+]?inf(?:inity)?"
 _CURRENCY = r"[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|INR|JPY|CAD|AUD|Rs\.?"
-_UNIT = rf" ?(?:%|{_CURRENCY}|°[CF]?|[kmc]m|[km]g|ml|lbs?|ms)| [\pL°][\pL\pM/]{{0,11}}[23]?"
+# The length of a word is checked apart: a counted repeat of every letter takes 15 ms to compile, at each call.
+_UNIT = rf" ?(?:%|{_CURRENCY}|°[CF]?|[kmc]m|[km]g|ml|lbs?|ms)| [\pL°][\pL\pM/]*[23]?"
+_LONGEST_UNIT = 12
 _DECORATED = (
     rf"(?P<open>[-+(]?) ?(?P<before>(?:{_CURRENCY})?) ?(?P<sign>[-(]?)"
     rf"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?{_EXPONENT})(?P<after>(?:{_UNIT})?)(?P<close>[-)]?)"
@@ -78,6 +80,7 @@ def _undecorated(texts: Texts) -> tuple[Mask, Texts, Floats, str]:
     marks = _joined(part["open"], part["sign"], part["close"])
     valid = among(marks, ("", "+", "-", "()"))
     units = pc.utf8_trim_whitespace(_joined(part["before"], part["after"]))
+    valid &= as_numpy(pc.utf8_length(units)) <= _LONGEST_UNIT
     bare = among(units, [""])
     word = ""
     if not bare.all():
