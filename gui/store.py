@@ -2,26 +2,19 @@
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from splitlens.core.document import Document
+from splitlens.core.editing.changes import Change, NodeChange, at_node, configuring, predicting, side_effects
 from splitlens.core.editing.history import History
-from splitlens.core.engine.rounds import NO_LIMIT
-from splitlens.core.errors import SplitlensError
-from splitlens.core.formatting import count_text
 from splitlens.core.progress import Progress
-from splitlens.core.validation.tally import Tally, tally_rows
+from splitlens.core.validation.tally import Tally
 from splitlens.gui.jobs import Jobs
+from splitlens.gui.lookahead import Lookahead
 from splitlens.gui.selection import Selection
-
-Change = Callable[[Document, Progress], Document]
-
-# On a table with more cells than this, the next few steps are planned first, so that they show sooner.
-_QUICK_CELLS = 3_000_000
-_NEXT_FEW = 16
 
 
 @dataclass(eq=False)
@@ -48,12 +41,6 @@ class _Edit:
     quiet: bool = False
 
 
-def _identity(document: Document, node: int) -> object:
-    """What makes a node the same one after other edits: the target, and the columns asked on the way to it."""
-    tree, features = document.tree, document.problem.features
-    return document.problem.target, [features[each].name for each in tree.nodes["feature"][tree.path(node)[:-1]]]
-
-
 class Store(QObject):
     #: Other work, or none, is showing. `changed` follows.
     opened = Signal()
@@ -72,23 +59,31 @@ class Store(QObject):
         super().__init__(parent)
         self.jobs, self.selection = jobs, Selection(jobs, self)
         self.work: Work | None = None
-        #: How the held-out rows fall in the plan; None if there are none, or while they are being counted.
-        #: Between `planned` and `tallied` it covers only the shorter plan, which includes the tree showing.
-        self.held_out: Tally | None = None
         #: The sample that a walkthrough asks the learner to open. It opens in the borrowed window.
         self.awaited_sample = ""
         self._aside: tuple[Work | None, int] | None = None
         self._edits: deque[_Edit] = deque()
-        self._shown: Document | None = None
         self._changes = 0
         #: Asked before loaded work replaces work that was edited meanwhile.
         self.may_replace: Callable[[], bool] = lambda: True
         jobs.failed.connect(self.failed)
         jobs.interrupted.connect(self._interrupted)
+        self._ahead = Lookahead(jobs, self)
+        self._ahead.planned.connect(self._adopt_plan)
+        self._ahead.failed.connect(self._plan_failed)
+        self._ahead.tallied.connect(self.tallied)
 
     @property
     def document(self) -> Document | None:
         return self.work.document if self.work else None
+
+    @property
+    def held_out(self) -> Tally | None:
+        """How the held-out rows fall in the plan; None if there are none, or while they are being counted.
+
+        Between `planned` and `tallied` it covers only the shorter plan, which includes the tree showing.
+        """
+        return self._ahead.held_out
 
     @property
     def has_rows(self) -> bool:
@@ -171,41 +166,21 @@ class Store(QObject):
     def edit_node(
         self,
         label: str,
-        change: Callable[[Document, int, Progress], Document],
+        change: NodeChange,
         then: Callable[[], object] | None = None,
         failed: Callable[[str], object] | None = None,
     ) -> None:
-        """`edit`, at the node selected now. It is found again by its path, as earlier edits may renumber it."""
-        branches = self.selection.branches
-        meant = self.document and _identity(self.document, self.selection.node)
-
-        def at_node(document: Document, progress: Progress) -> Document:
-            node = document.tree.follow(branches)
-            if _identity(document, node) != meant:
-                raise SplitlensError("That node is no longer in the tree.")
-            return change(document, node, progress)
-
-        self.edit(label, at_node, then, failed)
+        """`edit`, at the node selected now."""
+        if self.document:
+            self.edit(label, at_node(self.document, self.selection.node, change), then, failed)
 
     def configure(self, label: str, **changes: Any) -> None:
         """Change settings, and regrow to the same step."""
-
-        def change(old: Document, progress: Progress) -> Document:
-            settings = replace(old.settings, **changes)
-            return old if settings == old.settings else old.with_settings(settings, progress)
-
-        self.edit(label, change)
+        self.edit(label, configuring(changes))
 
     def predict(self, label: str, target: str | None = None, task: str | None = None) -> None:
         """Change the target, or the task for the present one, and regrow to the same step."""
-
-        def change(old: Document, progress: Progress) -> Document:
-            problem = old.problem
-            if (target or problem.target, task or problem.task) == (problem.target, problem.task):
-                return old
-            return old.with_settings(old.settings.predicting(target or problem.target, task), progress)
-
-        self.edit(label, change)
+        self.edit(label, predicting(target, task))
 
     def go(self, label: str, step: Callable[[int], int], gesture: object = None) -> None:
         """Move along the timeline to `step(the present step)`. Moves of one `gesture` are one undo entry."""
@@ -245,8 +220,7 @@ class Store(QObject):
         while self._edits and not self.jobs.busy("edit") and (document := self.document):
             edit = self._edits[0]
             if edit.step and edit.step(document.step) > document.plan.steps and not document.complete:
-                if not self.jobs.busy("plan"):
-                    self._plan(document)
+                self._ahead.plan(document)
                 return
             self._edits.popleft()
             if edit.step:
@@ -266,7 +240,8 @@ class Store(QObject):
             if self.work and after is not before:
                 self.work.history.record(edit.label, after)
                 self._announce()
-                self._tell_differences(before, after, edit.quiet)
+                if news := side_effects(before, after, with_notices=not edit.quiet):
+                    self.noticed.emit("\n".join(news))
             if edit.then:
                 edit.then()
             self._resume()
@@ -282,74 +257,27 @@ class Store(QObject):
     def _resume(self) -> None:
         self._advance()
         self.jobs.changed.emit()  # `editing` may have ended with nothing to announce
-        if self.document and not self.editing and not self.jobs.busy("plan"):
-            self._plan(self.document)
-
-    def _tell_differences(self, before: Document, after: Document, quiet: bool) -> None:
-        if before.dataset and after.dataset and before.dataset is not after.dataset:
-            news = [text for text in after.notices if not quiet and text not in before.notices]
-            if (lost := len(before.plan.hand_made) - len(after.plan.hand_made)) > 0:
-                news.append(
-                    f"The work done by hand on {count_text(lost, 'node')} does not apply now. Undo brings it back."
-                )
-            if news:
-                self.noticed.emit("\n".join(news))
+        if self.document and not self.editing:
+            self._ahead.plan(self.document)
 
     # Keeping up
 
     def _announce(self, node: int | None = None, opened: bool = False) -> None:
-        if self._catch_up() or self.jobs.busy("tally"):
-            self.held_out = None
+        self._ahead.follow(self.document)
         self.selection.follow(self.document, node)
         if opened:
             self.opened.emit()
         self.changed.emit()
         self.selection.changed.emit()
 
-    def _catch_up(self) -> bool:
-        """Start the work that another plan calls for. Says whether the plan is another."""
-        previous, self._shown = self._shown, self.document
-        if previous and self._shown and previous.plan is self._shown.plan:
-            return False
-        for channel in ("plan", "tally", "route"):
-            self.jobs.cancel(channel)
-        if self._shown:
-            self._plan(self._shown)
-            self._tally(self._shown)
-        return True
+    def _adopt_plan(self, document: Document, longer: Document) -> None:
+        if self.work:
+            self.work.history.adopt_plan(document, longer)
+            self._ahead.follow(self.work.document, extended=True)
+            self.selection.keep(self.work.document)
+            self.planned.emit()
+            self._advance()
 
-    def _plan(self, document: Document) -> None:
-        """Work out the steps to come, so that taking one is instant."""
-        if document.complete:
-            return
-        large = len(document.data.training) * len(document.data.columns) > _QUICK_CELLS
-        steps = document.step + _NEXT_FEW if large and document.plan.steps <= document.step else NO_LIMIT
-
-        def done(planned: Document) -> None:
-            if self.work:
-                self.work.history.adopt_plan(document, planned)
-                self._catch_up()
-                self.selection.keep(self.work.document)
-                self.planned.emit()
-                self._advance()
-
-        def failed(message: str) -> None:
-            self._edits.clear()
-            self.failed.emit(message)
-
-        self.jobs.run("plan", lambda progress: document.planned(steps, progress), done, "Finding splits", failed)
-
-    def _tally(self, document: Document) -> None:
-        def count(_: Progress) -> Tally:
-            rows = document.scored.held_out
-            return tally_rows(document.plan, document.plan_leaves()[rows], document.scored.y[rows])
-
-        def done(tally: Tally) -> None:
-            self.held_out = tally
-            self.tallied.emit()
-
-        if (document.dataset or document.trial) and len(document.scored.held_out):
-            self.jobs.run("tally", count, done)
-        elif document.dataset and document.complete:
-            # Finding every row's leaf now spares the next selection that wait.
-            self.jobs.run("route", lambda _: document.plan_leaves(), lambda _: None)
+    def _plan_failed(self, message: str) -> None:
+        self._edits.clear()
+        self.failed.emit(message)

@@ -1,0 +1,61 @@
+"""Edits that are asked for now and made later, to whichever document the edits before them leave."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from splitlens.core.document import Document
+from splitlens.core.errors import SplitlensError
+from splitlens.core.formatting import count_text
+from splitlens.core.progress import Progress
+
+#: It returns the very document that it was given if there is nothing to change.
+Change = Callable[[Document, Progress], Document]
+NodeChange = Callable[[Document, int, Progress], Document]
+
+
+def at_node(seen: Document, node: int, change: NodeChange) -> Change:
+    """A change at a node of `seen`. The node is found again by its path, as earlier edits may renumber it."""
+    branches, meant = seen.tree.branches(node), _identity(seen, node)
+
+    def made(document: Document, progress: Progress) -> Document:
+        found = document.tree.follow(branches)
+        if _identity(document, found) != meant:
+            raise SplitlensError("That node is no longer in the tree.")
+        return change(document, found, progress)
+
+    return made
+
+
+def _identity(document: Document, node: int) -> object:
+    """What makes a node the same one after other edits: the target, and the columns asked on the way to it."""
+    tree, features = document.tree, document.problem.features
+    return document.problem.target, [features[each].name for each in tree.nodes["feature"][tree.path(node)[:-1]]]
+
+
+def configuring(changes: Mapping[str, Any]) -> Change:
+    def made(old: Document, progress: Progress) -> Document:
+        settings = replace(old.settings, **changes)
+        return old if settings == old.settings else old.with_settings(settings, progress)
+
+    return made
+
+
+def predicting(target: str | None, task: str | None) -> Change:
+    def made(old: Document, progress: Progress) -> Document:
+        problem = old.problem
+        if (target or problem.target, task or problem.task) == (problem.target, problem.task):
+            return old
+        return old.with_settings(old.settings.predicting(target or problem.target, task), progress)
+
+    return made
+
+
+def side_effects(before: Document, after: Document, with_notices: bool) -> list[str]:
+    """What the user should know of a change to the data or the settings."""
+    if not (before.dataset and after.dataset) or before.dataset is after.dataset:
+        return []
+    news = [text for text in after.notices if with_notices and text not in before.notices]
+    if (lost := len(before.plan.hand_made) - len(after.plan.hand_made)) > 0:
+        news.append(f"The work done by hand on {count_text(lost, 'node')} does not apply now. Undo brings it back.")
+    return news
