@@ -19,4 +19,4 @@ def explore(frame: "pd.DataFrame", target: str | None = None, **settings: Any) -
     from splitlens.gui.app import run_window
 
     document = start(frame, target, **settings)
-    return (run_window(lambda window: window.store.show(document, "table")) or document).tree
+    return (run_window(lambda window: window.store.show(document, "table"), guest=True) or document).tree

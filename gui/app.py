@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import pyqtgraph  # noqa: F401  (too slow to load once the window is showing)
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -16,8 +16,8 @@ from splitlens import resources
 from splitlens.core.document import Document
 from splitlens.core.engine.warming import warm_up
 from splitlens.core.errors import SplitlensError
-from splitlens.core.memory import return_free_memory, share_one_heap
-from splitlens.gui.collector import collecting_here, spare_what_exists
+from splitlens.core.memory import share_one_heap
+from splitlens.gui.collector import collecting_here, spare_what_exists, tidy_after
 from splitlens.gui.preloading import preload
 from splitlens.gui.theme import theme
 from splitlens.gui.window import Window
@@ -40,24 +40,32 @@ def application() -> QApplication:
     return app
 
 
-def run_window(opening: Callable[[Window], object]) -> Document | None:
-    """Show a window, let `opening` put something in it, and return its work once it is closed."""
-    share_one_heap()
+def run_window(opening: Callable[[Window], object], guest: bool = False) -> Document | None:
+    """Show a window, let `opening` put something in it, and return its work once it is closed.
+
+    A `guest` in another program's process makes no change to it that cannot be undone.
+    """
+    if not guest:
+        share_one_heap()
     application()
     with collecting_here():
         spare_what_exists()
         window, loop = Window(), QEventLoop()
         window.closed.connect(loop.quit)
         window.show()
-        window.store.opened.connect(lambda: window.jobs.run("trim", lambda _: return_free_memory(), lambda _: None))
+        tidy_after(window.store.opened, window.jobs)
         # The window is painted before any worker competes with it, and the kernels load before the rest.
         QApplication.processEvents()
-        window.jobs.run("warm up", lambda _: warm_up(), lambda _: spare_what_exists())
-        QTimer.singleShot(_PRELOAD_DELAY, window, lambda: preload(window))
-        QTimer.singleShot(0, lambda: opening(window))
-        with _sharing_the_interpreter(window):
-            loop.exec()
-    work = window.store.own_work
+        if window.isVisible():
+            window.jobs.run("warm up", lambda _: warm_up(), lambda _: spare_what_exists())
+            QTimer.singleShot(_PRELOAD_DELAY, window, lambda: preload(window))
+            QTimer.singleShot(0, window, lambda: opening(window))
+            with _sharing_the_interpreter(window):
+                loop.exec()
+        work = window.store.own_work
+        if guest:
+            window.deleteLater()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     return work.document if work else None
 
 

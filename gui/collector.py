@@ -7,11 +7,16 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, SignalInstance
+
+from splitlens.core.memory import return_free_memory
+from splitlens.gui.jobs import Jobs
 
 _INTERVAL = 500
 # One collection in this many looks at old objects too.
 _THOROUGH = 10
+#: Milliseconds in which panels and cancelled jobs let go of a table that was closed.
+LETTING_GO = 1000
 
 
 @contextmanager
@@ -33,3 +38,15 @@ def collecting_here() -> Iterator[None]:
 def spare_what_exists() -> None:
     """Keep the libraries' own objects out of every later collection: going through them stalls the window."""
     gc.freeze()
+
+
+def tidy_after(closed: SignalInstance, jobs: Jobs) -> None:
+    """Give a table's memory back to the system, a moment after it is `closed`."""
+
+    def tidy() -> None:
+        gc.collect()
+        jobs.run("trim", lambda _: return_free_memory(), lambda _: None)
+
+    timer = QTimer(jobs, singleShot=True, interval=LETTING_GO)
+    timer.timeout.connect(tidy)
+    closed.connect(timer.start)

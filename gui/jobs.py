@@ -48,6 +48,8 @@ class Jobs(QObject):
         self._next: dict[Hashable, Job] = {}
         self._queue: SimpleQueue[Job | None] = SimpleQueue()
         self._threads, self._closed = 0, False
+        # Once closed, this object may be deleted, so a worker must not be halfway through reporting to it.
+        self._reporting = threading.Lock()
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def run(
@@ -78,7 +80,8 @@ class Jobs(QObject):
         self.interrupted.emit()
 
     def close(self) -> None:
-        self._closed = True
+        with self._reporting:
+            self._closed = True
         for channel in list(self._running):
             self.cancel(channel)
         for _ in range(self._threads):
@@ -125,8 +128,9 @@ class Jobs(QObject):
             outcome: tuple[object, Exception | None] = (job.work(job.progress), None)
         except Exception as error:
             outcome = (None, error)
-        if not self._closed:
-            self._finished.emit(job, *outcome)
+        with self._reporting:
+            if not self._closed:
+                self._finished.emit(job, *outcome)
         # An error's traceback holds this frame, and through it the job's tables.
         del outcome
         return True
