@@ -1,5 +1,7 @@
 """The view of the open tree: it follows the store, and carries the buttons, the search and the way back."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QMenu, QWidget
@@ -9,6 +11,7 @@ from splitlens.core.document import Document
 from splitlens.core.engine.routing import find_leaves
 from splitlens.core.layout.diagram import Preview
 from splitlens.core.trees.words import path_text
+from splitlens.core.validation.evaluation import has_held_out
 from splitlens.core.validation.tally import tally_rows
 from splitlens.gui.canvas.search import SearchBar
 from splitlens.gui.canvas.tree_view import Scene, TreeView
@@ -43,6 +46,7 @@ class Canvas(TreeView):
         self.setAccessibleName("Tree")
         self._store, self._commands = store, commands
         self._held_rows: Rows | None = None
+        self._own_view: Callable[[], None] | None = None
         self.search = SearchBar(store, self)
         self.search.closed.connect(self.setFocus)
         names = {"view.find": "Find", "view.outline": "Outline", "view.fit": "Fit", "view.actual": "100%"}
@@ -62,8 +66,7 @@ class Canvas(TreeView):
         self.picked.connect(selection.select)
         self.rearranged.connect(self._show_focus)
         self.options_changed.connect(commands.refresh)
-        store.opened.connect(self.clear)
-        store.opened.connect(self.search.hide)
+        store.opened.connect(self._opened)
         signals = (selection.changed, selection.previewed, selection.traced, store.planned, store.tallied)
         Live(self, self._refresh, store.changed, *signals)
 
@@ -85,13 +88,22 @@ class Canvas(TreeView):
             menu.addActions([self._commands.actions[id] for id in group])
         menu.popup(where)
 
+    def _opened(self) -> None:
+        """The view of the user's own work waits for it while a walkthrough borrows the window."""
+        if self._store.borrowed:
+            self._own_view = self._own_view or self.bookmark()
+        self.search.hide()
+        self.clear()
+        if self._own_view and not self._store.borrowed:
+            self._own_view()
+            self._own_view = None
+
     def _refresh(self) -> None:
         store, selection = self._store, self._store.selection
         if not (document := store.document):
             return
-        holds_out = bool((document.dataset or document.trial) and len(document.scored.held_out))
         flags = {} if document.next_leaf is None else {document.next_leaf: "next"}
-        preview = self._preview(document)
+        holds_out, preview = has_held_out(document), self._preview(document)
         self.show_scene(
             Scene(document.tree, selection.node, store.held_out, holds_out, preview, selection.trace, flags)
         )

@@ -109,7 +109,7 @@ class ComparePage(QWidget):
         self._verdict.sought.connect(self._go_to_parting)
         pin.changed.connect(self._pinned)
         store.opened.connect(self._forget)
-        store.jobs.interrupted.connect(self._interrupted)
+        store.jobs.interrupted.connect(self._live.invalidate)
 
     # What the user chooses
 
@@ -152,9 +152,6 @@ class ComparePage(QWidget):
             side.view.clear()
         if self._rival == _PINNED:
             self._rival = "entropy"
-
-    def _interrupted(self) -> None:
-        self._live.invalidate()
 
     # Keeping up
 

@@ -1,6 +1,6 @@
 """A tree to explore with the mouse and the keyboard. It knows no store, so two can stand side by side."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from PySide6.QtCore import QEvent, QPointF, QRect, Qt, Signal
@@ -78,7 +78,17 @@ class TreeView(Viewport):
         """Forget the tree, its folds and the camera."""
         self.scene, self.drawing, self._folding, self.following = None, None, Folding(), True
         self._options = ()
-        self.update()
+        self.restyle()
+
+    def bookmark(self) -> Callable[[], None]:
+        """A function that brings back the tree, its folds and the camera as they are now."""
+        kept = self.scene, self.drawing, self.marks, self._folding, self.camera, self.following, self._least_zoom
+
+        def restore() -> None:
+            self.scene, self.drawing, self.marks, self._folding, self.camera, self.following, self._least_zoom = kept
+            self.restyle()
+
+        return restore
 
     def show_scene(self, scene: Scene) -> None:
         """Show it, and bring into view whatever is new in it."""

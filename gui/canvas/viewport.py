@@ -43,7 +43,7 @@ class Viewport(QWidget):
         self._minimap = Minimap(self)
         self._minimap.hide()
         self._minimap.pointed.connect(self._centre)
-        theme.changed.connect(self._recolour)
+        theme.changed.connect(self.restyle)
 
     @property
     def head(self) -> int:
@@ -118,6 +118,13 @@ class Viewport(QWidget):
 
     def on_legend(self, point: QPointF) -> bool:
         return self._legend is not None and self._legend.area.contains(point - self._corner)
+
+    def restyle(self) -> None:
+        """Take the theme's colours, in new ink: the old remembers every text that it has drawn."""
+        self.ink = Ink(theme.colours)
+        self._glide.stop()
+        self._lay_out()
+        self._look(self.camera)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -232,11 +239,6 @@ class Viewport(QWidget):
 
     def _advance(self) -> None:
         self.update()
-
-    def _recolour(self) -> None:
-        self.ink = Ink(theme.colours)
-        self._lay_out()
-        self._look(self.camera)
 
 
 def _earlier_positions(old: Drawing, new: Drawing) -> tuple[list[int], list[bool]]:

@@ -221,3 +221,17 @@ def test_the_selected_node_keeps_its_card_however_far_off_a_trace_ends(app, canv
     assert len(canvas.marks.traced) == lit
     cut_short = lit > 0 and not canvas.node_rect(leaf)
     assert list(canvas.marks.flags.values()) == ["path goes on ↓"] * cut_short
+
+
+def test_folds_and_camera_come_back_with_work_that_was_set_aside(app, canvas):
+    app.press("G", "Left", "Return")
+    canvas.zoom_to(1.5)
+    canvas.pan(QPointF(40, 10))
+    before = canvas.camera, canvas.drawing.diagram.keys, canvas.node_rect(0)
+    app.store.set_aside()
+    app.open_frame(pd.DataFrame({"x": [1, 2, 3, 4], "y": list("aabb")}), "y")
+    assert canvas.camera != before[0]
+    app.store.take_back()
+    app.settle()
+    assert (canvas.camera, canvas.drawing.diagram.keys, canvas.node_rect(0)) == before
+    assert canvas.folded
