@@ -46,9 +46,7 @@ class RankingPlot(Plot):
             top = float(y.max())
             self.caption = f"area {ranking.area:.3f}" if roc else f"top 10%: {ranking.lift(0.1):.2f}×"
             self.chart.addItem(pg.PlotCurveItem([0, 1], [0 if roc else 1, 1], pen=_chance_pen()))
-            self.chart.addItem(
-                pg.PlotCurveItem(x, y, pen=pg.mkPen(colour, width=2 * self.devicePixelRatioF()), antialias=True)
-            )
+            self.chart.addItem(pg.PlotCurveItem(x, y, pen=self.stroke(colour), antialias=True))
         self.chart.setRange(xRange=(-0.02, 1.1), yRange=(-0.08 * top, 1.1 * top), padding=0)
         text = pg.TextItem(self.caption, theme.colours.text, anchor=(1, 1 if roc else 0))
         text.setFont(theme.font(12, bold=True))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QContextMenuEvent, QPainter
+from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QMenu, QMessageBox, QToolTip
 
 from splitlens.core.errors import SplitlensError
@@ -60,6 +60,15 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
                 self._labels[axis] = text
                 axis.label.setFont(theme.font(11))
                 axis.setLabel(html.escape(text) or None)
+
+    def stroke(self, colour: str | QColor, width: float = 2) -> QPen:
+        """A pen for a pyqtgraph item, which counts its width in the screen's own pixels."""
+        pen: QPen = pg.mkPen(colour, width=width * self.devicePixelRatioF())
+        return pen
+
+    def pointed_at(self, event: QMouseEvent) -> QPointF:
+        """In the first chart's own coordinates."""
+        return QPointF(self.charts[0].vb.mapSceneToView(self.mapToScene(event.position().toPoint())))
 
     def read_out(self, chart: pg.PlotItem, x: float, y: float) -> str:
         """Plain text about what lies under the pointer, in the chart's own coordinates."""

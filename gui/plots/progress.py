@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
 from splitlens.core.inspection.regions import plane_features
+from splitlens.core.validation.evaluation import has_held_out
 from splitlens.gui.plots.importance import ImportancePlot
 from splitlens.gui.plots.regions import RegionsPlot
 from splitlens.gui.plots.steps import ErrorPlot, ImpurityPlot
@@ -48,7 +49,7 @@ class ProgressTab(QWidget):
             return
         dataset = document.dataset
         self._impurity.caption.setText(f"Weighted {document.problem.criterion.impurity_name} of all leaves")
-        self._error.setVisible(bool(document.trial or (dataset and len(dataset.held_out))))
+        self._error.setVisible(has_held_out(document))
         # The whole plan ranks the columns, so that the axes hold still while the tree grows.
         self._store.jobs.run("axes", lambda _: plane_features(document.plan) if dataset else [], self._offer)
 

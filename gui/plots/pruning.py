@@ -47,8 +47,7 @@ class PruningPlot(Plot):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.curve and event.button() == Qt.MouseButton.LeftButton:
-            point = self.chart.vb.mapSceneToView(self.mapToScene(event.position().toPoint()))
-            self._choose(self.curve, self._nearest(self.curve, point.x()))
+            self._choose(self.curve, self._nearest(self.curve, self.pointed_at(event).x()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not self.curve or event.key() not in (Qt.Key.Key_Left, Qt.Key.Key_Right):
@@ -98,14 +97,9 @@ class PruningPlot(Plot):
         self.chart.addItem(pg.ErrorBarItem(**bars, beam=right / 200, pen=pg.mkPen(colours.faint)))
         lined = np.union1d(np.unique(np.round(x / right * 10 * _STRETCHES), return_index=True)[1], dotted)
         for values, colour in ((training, colours.faint), (y, colours.accent)):
-            self.chart.addItem(
-                pg.PlotCurveItem(
-                    x[lined], values[lined], pen=pg.mkPen(colour, width=2 * self.devicePixelRatioF()), antialias=True
-                )
-            )
+            self.chart.addItem(pg.PlotCurveItem(x[lined], values[lined], pen=self.stroke(colour), antialias=True))
         self.chart.addItem(pg.ScatterPlotItem(x[dotted], y[dotted], size=6, pen=None, brush=colours.accent))
-        ring = pg.mkPen(colours.good, width=2 * self.devicePixelRatioF())
-        self.chart.addItem(pg.ScatterPlotItem([x[best]], [y[best]], size=14, pen=ring, brush=None))
+        self.chart.addItem(pg.ScatterPlotItem([x[best]], [y[best]], size=14, pen=self.stroke(colours.good), brush=None))
 
         key = {
             "● cross-validated ± 1 s.e.": colours.accent,

@@ -166,8 +166,7 @@ class RegionsPlot(Plot):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         scatter, document, size = self.scatter, self._store.document, self._size
         if event.button() == Qt.MouseButton.LeftButton and scatter and document and scatter.dataset is document.dataset:
-            point = self.chart.vb.mapSceneToView(self.mapToScene(event.position().toPoint()))
-            place = point.x(), point.y()
+            place = self.pointed_at(event).toTuple()
             trace_row(self._store, lambda: scatter.nearest(place, size, _REACH))
 
     def read_out(self, chart: pg.PlotItem, x: float, y: float) -> str:

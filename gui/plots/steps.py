@@ -65,12 +65,14 @@ class StepPlot(Plot):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            step = self._step_at(self.chart.vb.mapSceneToView(self.mapToScene(event.position().toPoint())).x())
+            step = self._step_at(self.pointed_at(event).x())
             self._store.go(f"Go to step {step:,}", lambda _: step)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
-            self._store.go(*(("Step", _next) if event.key() == Qt.Key.Key_Right else ("Step back", _previous)))
+        if event.key() == Qt.Key.Key_Right:
+            self._store.go("Step", lambda step: step + 1)
+        elif event.key() == Qt.Key.Key_Left:
+            self._store.go("Step back", lambda step: step - 1)
         else:
             event.ignore()
 
@@ -194,14 +196,6 @@ class ErrorPlot(StepPlot):
 
 def _ink(curve: Curve) -> str:
     return theme.colours.danger if curve.held_out else theme.colours.accent
-
-
-def _next(step: int) -> int:
-    return step + 1
-
-
-def _previous(step: int) -> int:
-    return step - 1
 
 
 def _round_values(top: float, room: float, least: float = 0) -> list[float]:

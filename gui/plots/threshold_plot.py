@@ -98,15 +98,13 @@ class ThresholdPlot(SplitPlot):
             at = heights[:, layer] > 0
             sizes = {"x": centres[at], "width": widths[at], "y0": bases[at, layer], "height": heights[at, layer]}
             self._bars.addItem(pg.BarGraphItem(**sizes, brush=self.layer_colour(layer), pen=pg.mkPen(None)))
-        pen = pg.mkPen(colours.text, width=1.4 * self.devicePixelRatioF())
-        self._gains.addItem(pg.PlotCurveItem(*histogram.outline, pen=pen, antialias=True))
+        self._gains.addItem(pg.PlotCurveItem(*histogram.outline, pen=self.stroke(colours.text, 1.4), antialias=True))
 
         own = max(float(histogram.outline[1].max(initial=0)), self._score)
         best = distribution.study.candidates[0].score
         # Room for the best column's level, unless that would flatten this column's curve.
-        self._top_score = (max(own, best) if best < 4 * own or not own else own) * 1.25 or float(
-            len(histogram.scores) > 0
-        )
+        highest = max(own, best) if best < 4 * own or not own else own
+        self._top_score = 1.25 * highest or float(len(histogram.scores) > 0)
         below, above, blanks = histogram.beyond
         # Blanks have room at both ends, so that the axis holds still when they change sides.
         ends = (-0.01 - _SLOT * (below + blanks * 1.1), 1.01 + _SLOT * (above + blanks * 1.1))
