@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
@@ -11,6 +11,17 @@ from splitlens.core import start
 from splitlens.gui.opening import open_path, open_sample
 from splitlens.gui.widgets import file_dialogs
 from splitlens.gui.widgets.live import caught_up
+
+
+def descendants(parent, kind=QObject):
+    """In place of `findChildren`, after which PySide keeps a wrapper of each child for as long as `parent` lives."""
+    found, waiting = [], parent.children()[::-1]
+    while waiting:
+        child = waiting.pop()
+        found += [child] * isinstance(child, kind)
+        if kind is QObject or child.isWidgetType():
+            waiting += child.children()[::-1]
+    return found
 
 
 class Driver:

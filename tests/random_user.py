@@ -13,6 +13,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QFileDialog, QWidget
 from shiboken6 import isValid
 
+from driver import descendants
 from splitlens.core import grow
 from splitlens.core.samples import samples
 from splitlens.gui.opening import open_path, open_sample
@@ -142,7 +143,7 @@ class RandomUser:
             self.window.activateWindow()
 
     def _showing(self, kind):
-        return [widget for widget in self.window.findChildren(kind) if widget.isVisible() and widget.isEnabled()]
+        return [widget for widget in descendants(self.window, kind) if widget.isVisible() and widget.isEnabled()]
 
     def _point(self, widget):
         return QPoint(self.dice.randrange(widget.width()), self.dice.randrange(widget.height()))

@@ -1,23 +1,39 @@
 """What each visible panel shows, set against the store, once the window has settled."""
 
 import traceback
+from dataclasses import replace
 
 import numpy as np
-from PySide6.QtWidgets import QLabel, QPushButton, QTreeView, QWidget
+import pyqtgraph as pg
+from PySide6.QtWidgets import QComboBox, QGraphicsSimpleTextItem, QLabel, QLineEdit, QPushButton, QTreeView, QWidget
 
+from driver import descendants
+from splitlens.core.errors import SplitlensError
 from splitlens.core.formatting import count_text
+from splitlens.core.inspection.importance import ranked_features
+from splitlens.core.inspection.regions import find_regions
 from splitlens.core.inspection.working import working
-from splitlens.core.trees.words import summary_text
+from splitlens.core.trees.scoring import case_leaf
+from splitlens.core.trees.words import prediction_text, summary_text
+from splitlens.core.validation.evaluation import evaluate, fit_sample, has_held_out
+from splitlens.gui.canvas.compare import ComparePage
+from splitlens.gui.evaluation_tab import EvaluationTab
+from splitlens.gui.panels.case import CasePanel
+from splitlens.gui.panels.data.page import DataPage
 from splitlens.gui.panels.history import HistoryTab
 from splitlens.gui.panels.outline import Outline, OutlineModel
 from splitlens.gui.panels.rows import RowsTab
 from splitlens.gui.panels.rules import RulesPanel
+from splitlens.gui.plots.importance import ImportancePlot
+from splitlens.gui.plots.pruning import PruningPlot
+from splitlens.gui.plots.regions import RegionsPlot
+from splitlens.gui.plots.steps import ErrorPlot, ImpurityPlot
 
 
 def stale_panels(window):
     """The panels and controls that disagree with the store, each with the check that it fails."""
     store, commands, stale = window.store, window.commands, {}
-    for widget in window.findChildren(QWidget):
+    for widget in descendants(window, QWidget):
         if not widget.isVisible():
             continue
         name = widget.objectName() or type(widget).__name__
@@ -47,7 +63,7 @@ def _same(one, other):
 
 
 def _texts(widget):
-    return [label.text() for label in widget.findChildren(QLabel) if label.isVisible()]
+    return [label.text() for label in descendants(widget, QLabel) if label.isVisible()]
 
 
 def _tree_view(view, store):
@@ -104,6 +120,109 @@ def _status(label, store):
     assert not label.text() or label.text().startswith(f"Step {tree.steps:,} · {summary_text(tree)}")
 
 
+def _present_values(plot):
+    """A step plot writes the present step's values in bold."""
+    texts = (item for item in plot.scene().items() if isinstance(item, QGraphicsSimpleTextItem))
+    return {item.text() for item in texts if item.font().bold()}
+
+
+def _impurity_plot(plot, store):
+    tree, values = store.document.tree, plot.curves[0].values
+    assert len(values) > tree.steps and np.allclose(values[: tree.steps + 1], tree.impurity_by_step)
+    assert _present_values(plot) == {plot.value_text(values[tree.steps])}
+
+
+def _error_plot(plot, store):
+    document = store.document
+    assert [curve.name for curve in plot.curves] == ["training", "held-out"]
+    for curve in plot.curves:
+        scores = evaluate(document, curve.held_out)
+        error = scores.rmse if document.problem.regression else 1 - scores.accuracy
+        assert len(curve.values) > document.step and np.isclose(curve.values[document.step], error, atol=1e-4)
+        assert f"{curve.name} {plot.value_text(curve.values[document.step])}" in _present_values(plot)
+
+
+def _regions(plot, store):
+    document, scatter, ground = store.document, plot.scatter, plot.layers.ground
+    assert scatter and scatter.dataset is document.dataset
+    stump = store.selection.preview.stump if store.selection.preview else None
+    regions = find_regions(document.tree, scatter.axes, store.selection.node, stump)
+    assert ground.cut_count == len(regions.cuts)
+    assert np.array_equal(ground.box, scatter.place(regions.box), equal_nan=True)
+
+
+def _importance(plot, store):
+    ranked = ranked_features(store.document.tree)
+    named = plot.bars if len(plot.bars) == len(ranked) else plot.bars[:-1]
+    assert named and named == ranked[: len(named)]
+
+
+def _evaluation(tab, store):
+    document, switch = store.document, tab.findChild(QWidget, "evaluate.switch")
+    assert switch.isVisible() == has_held_out(document)
+    scores = evaluate(document, switch.buttons["held-out"].isChecked())
+    wanted = {f"On {scores.rows_text}", *(text for figure in scores.figures for text in (figure.value, figure.beside))}
+    assert wanted <= set(_texts(tab))
+    matrix, curve, fit = (tab.findChild(QWidget, f"evaluate.{name}") for name in ("matrix", "curve", "fit"))
+    if document.problem.regression:
+        assert not matrix.isVisible() and not curve.isVisible()
+        assert not fit.isVisible() or np.array_equal(fit.predicted, fit_sample(document, scores.held_out, 2000)[0])
+    else:
+        ranking = scores.ranking(tab.findChild(QComboBox, "evaluate.class").currentIndex())
+        assert not fit.isVisible() and np.array_equal(matrix.model().scores.confusion, scores.confusion)
+        assert (curve.ranking and curve.ranking.area) == (ranking and ranking.area)
+
+
+def _pruning(plot, store):
+    document, texts = store.document, _texts(plot.parentWidget())
+    assert "Cross-validating…" not in texts
+    if plot.curve:
+        assert plot.curve.path.tree.problem == document.problem
+        assert not document.complete or _same(plot.curve.path.tree, document.plan)
+        this_tree = next(item for item in plot.chart.items if isinstance(item, pg.InfiniteLine))
+        assert round(10 ** this_tree.value()) == document.tree.leaf_count
+    else:
+        assert not document.dataset or len(document.data.training) < 2 or "Cross-validation was cancelled." in texts
+
+
+def _case(panel, store):
+    tree, prefix = store.document.tree, "case.field."
+    fields = [each for each in descendants(panel, QWidget) if each.isVisible() and each.objectName().startswith(prefix)]
+    typed = {each.objectName()[len(prefix) :]: (each.findChild(QLineEdit) or each).text() for each in fields}
+    assert set(typed) == {tree.problem.features[feature].name for feature in tree.nodes["feature"][tree.splits]}
+    try:
+        leaf, _ = case_leaf(tree, typed)
+    except SplitlensError:
+        assert "No prediction" in _texts(panel)
+    else:
+        assert f"Predicts {prediction_text(tree, leaf)}" in _texts(panel)
+        assert store.selection.trace == tree.path(leaf)
+
+
+def _comparison(page, store):
+    document, texts = store.document, _texts(page)
+    own, rival = (page.findChild(QComboBox, f"compare.{side}.choice").currentData() for side in ("left", "right"))
+    assert own == document.problem.criterion.name
+    assert not {"Comparing…", "Growing the other tree…"} & set(texts)
+    if not (scene := (view := page.findChild(QWidget, "compare.right")).scene):
+        assert "The other tree was not grown" in texts
+        return
+    assert scene.selected in view.drawing.diagram.positions
+    assert all(f"Step {tree.steps:,} · {summary_text(tree)}" in texts for tree in (document.tree, scene.tree))
+    if rival != "pinned":
+        grown = document.at(0).with_settings(replace(document.settings, criterion=rival)).planned().plan
+        finished = document.complete and document.next_leaf is None
+        assert _same(scene.tree, grown if finished else grown.at(document.step))
+
+
+def _data(page, store):
+    table, cells = store.document.data.table, page.grid.cells
+    assert list(cells.columns) == list(table.columns) and cells.titles == [column.name for column in table.columns]
+    assert all(cells.text(0, position) == column.cell_text(0) for position, column in enumerate(table.columns))
+    assert page.grid.heading.draft.settings == store.document.settings
+    assert page.findChild(QLabel, "data.status").text().startswith(count_text(table.rows, "row"))
+
+
 _CHECKS = {
     "canvas": _canvas,
     "compare.left": _tree_view,
@@ -115,4 +234,13 @@ _CHECKS = {
     RowsTab: _rows,
     RulesPanel: _rules,
     HistoryTab: _history,
+    ImpurityPlot: _impurity_plot,
+    ErrorPlot: _error_plot,
+    RegionsPlot: _regions,
+    ImportancePlot: _importance,
+    EvaluationTab: _evaluation,
+    PruningPlot: _pruning,
+    CasePanel: _case,
+    ComparePage: _comparison,
+    DataPage: _data,
 }

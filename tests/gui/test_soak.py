@@ -17,15 +17,30 @@ def test_random_actions_raise_nothing_and_leave_no_panel_stale(app, monkeypatch,
     assert not user.faults, "\n".join(f"{fault}\n{cause}" for fault, cause in user.faults.items())
 
 
-def test_a_panel_that_misses_a_change_is_reported(app):
-    app.open_sample("penguins")
-    app.window.tabs.open("Rules")
-    app.settle()
+@pytest.mark.parametrize(
+    ("sample", "command", "panels"),
+    [
+        ("penguins", "tab.rules", {"canvas", "summary", "RulesPanel"}),
+        ("penguins", "tab.progress", {"Impurity by step", "Error by step", "Regions"}),
+        ("play-tennis", "tab.progress", {"Importance"}),
+        ("penguins", "tab.evaluate", {"EvaluationTab"}),
+        ("penguins", "tab.prune", {"prune.curve"}),
+        ("penguins", "tab.try", {"CasePanel"}),
+        ("penguins", "view.compare", {"ComparePage", "compare.left"}),
+        ("penguins", "data.view", {"DataPage"}),
+    ],
+)
+def test_a_panel_that_misses_a_change_is_reported(app, sample, command, panels):
+    app.open_sample(sample)
+    app.run("score.holdout")
+    app.run(command)
     assert not stale_panels(app.window)
     for source in (app.store, app.store.selection):
         source.blockSignals(True)
-    app.press("Space")
-    assert {"canvas", "summary", "RulesPanel"} <= set(stale_panels(app.window))
+    app.store.configure("Change a setting", min_leaf=2)
+    app.store.go("Step", lambda step: step + 1)
+    app.settle()
+    assert panels <= set(stale_panels(app.window))
 
 
 def test_hidden_panels_let_go_of_a_table_that_is_closed(app, tmp_path):
