@@ -33,7 +33,7 @@ class Cells:
     codes: Codes
     #: For each row, the number that the source held or that was read in bulk, or NaN.
     numbers: Floats | None = None
-    #: For each row, its text, where numbers were read in bulk and the request was to keep their spelling.
+    #: For each row, its text less any padding, where numbers were read in bulk and their spelling is wanted.
     spelt: Texts | None = None
 
     @classmethod
@@ -87,7 +87,7 @@ class Cells:
         """Without padding, and with each text listed once."""
         if not len(self.texts):
             return self
-        texts = pc.utf8_trim(self.texts, _PADDING)
+        texts = unpadded(self.texts)
         distinct = Cells.of_texts(pc.if_else(pc.equal(texts, ""), None, texts))
         if len(distinct.texts) == len(texts):
             return Cells(texts, self.codes, self.numbers)
@@ -111,7 +111,7 @@ class Cells:
     def row_texts(self) -> Texts:
         """Each row's cell as the source spelt it, less any padding."""
         if self.spelt is not None:
-            return pc.utf8_trim(self.spelt, _PADDING)
+            return self.spelt
         cells = self.all_text()
         return cells.texts.take(pa.array(cells.codes, mask=cells.codes < 0))
 
@@ -122,6 +122,10 @@ class Cells:
         written = Column("", Kind.NUMERIC, self.numbers).as_categories()
         codes = np.where(written.values < 0, self.codes, written.values + len(self.texts))
         return Cells(pa.concat_arrays([self.texts, as_texts(written.categories)]), codes).trimmed()
+
+
+def unpadded(texts: Texts) -> Texts:
+    return pc.utf8_trim(texts, _PADDING)
 
 
 def _is_exact_number(value: Any) -> bool:

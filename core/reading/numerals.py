@@ -1,6 +1,6 @@
 """Numbers as people write them: 1,234.5 and 1.234,5, $5, 25%, (20), 12 kg."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -18,7 +18,7 @@ from splitlens.core.reading.arrays import (
     plain_forms,
     substitute,
 )
-from splitlens.core.reading.cells import EXACT_LIMIT, Cells
+from splitlens.core.reading.cells import EXACT_LIMIT, Cells, unpadded
 
 _EXPONENT = r"(?:[eE][-+]?\d+)?"
 PLAIN = {mark: rf"[-+]?(?:\d+[{mark}]?\d*|[{mark}]\d+){_EXPONENT}" for mark in ".,"} | {"": r"-?\d+"}
@@ -126,9 +126,9 @@ def numbers_in_bulk(texts: Texts, decimal: str) -> Cells:
             pass
         else:
             if not (np.abs(numbers) >= EXACT_LIMIT).any():
-                return Cells.of_numbers(numbers)
-    texts = pc.ascii_trim_whitespace(texts)
+                return replace(Cells.of_numbers(numbers), spelt=texts)
+    texts = unpadded(texts)
     plain = matches(texts, PLAIN[decimal])
     numbers = floats(pc.replace_substring(pc.if_else(plain, texts, None), ",", "."))
     plain &= np.abs(numbers) < EXACT_LIMIT
-    return Cells.of_texts(pc.if_else(plain, None, texts), np.where(plain, numbers, np.nan))
+    return replace(Cells.of_texts(pc.if_else(plain, None, texts), np.where(plain, numbers, np.nan)), spelt=texts)

@@ -15,6 +15,7 @@ from splitlens.core.reading.source import Source
 from splitlens.core.table import Kind
 
 _ATTRIBUTE = re.compile(r"""(?i)\s*@attribute\s+('(?:\\.|[^'])*'|"[^"]*"|[^\s{]+)\s*(.*)""")
+_WEIGHTED = re.compile(r"\s*[^\s%@].*[,\s]\{\s*[\d.eE+-]+\s*\}\s*")
 _BATCH_CELLS = 20_000
 
 
@@ -42,6 +43,8 @@ def read_arff(source: Source, request: Request) -> Grid:
                         kind = "string"
                     given.append(re.sub(r"\\(.)", r"\1", found[1][1:-1]) if found[1][0] in "'\"" else found[1])
                     line = f"@attribute a{len(given)} {kind}"
+                elif "}" in line and _WEIGHTED.fullmatch(line):
+                    raise SplitlensError(f"line {line_number} gives its row a weight; Splitlens has no row weights.")
                 yield "@relation table" if line.lstrip().lower().startswith("@relation") else line
 
     try:

@@ -12,6 +12,7 @@ from splitlens.core.errors import Cancelled
 from splitlens.core.progress import Progress
 from splitlens.core.reading import (
     ReadOptions,
+    block_parser,
     delimited,
     limits,
     open_table,
@@ -181,7 +182,8 @@ def test_many_blocks_read_as_one(opened, monkeypatch, separator, decimal):
     frame["late"] = frame.x.where(frame.index != 2500)
     text = frame.to_csv(index=False, sep=separator, decimal=decimal, na_rep="oops", lineterminator="\r\n")
     monkeypatch.setattr(source, "BLOCK_BYTES", 5001)
-    monkeypatch.setattr(delimited, "_SMALL_BLOCK", 100)
+    monkeypatch.setattr(delimited, "SMALL_BLOCK", 100)
+    monkeypatch.setattr(block_parser, "SMALL_BLOCK", 100)
     monkeypatch.setattr(delimited, "_BYTES_A_COLUMN", 1)
     table = opened(text)
     np.testing.assert_array_equal(table.column("x").values, frame.x)
@@ -216,3 +218,9 @@ def test_read_table_warns_and_checks_its_options(tmp_path):
         assert read_table(tmp_path / "t.csv").dtypes.astype(str).tolist() == ["float64", "category", "category"]
     with pytest.raises(SplitlensError, match="no reading option 'sep'"):
         read_table(tmp_path / "t.csv", sep=",")
+
+
+@pytest.mark.parametrize("row", ["2,b,{0.5}", "2, b, {3}", "{0 2, 1 b}, {2}"])
+def test_arff_row_weights_are_named_as_the_fault(opened, row):
+    with pytest.raises(SplitlensError, match="line 6 gives its row a weight"):
+        opened(f"@relation r\n@attribute n real\n@attribute c {{a,b}}\n@data\n1,a\n{row}\n")
