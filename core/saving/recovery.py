@@ -7,6 +7,7 @@ so a folder whose lock can be taken was left by a crash.
 import shutil
 import tempfile
 import threading
+import weakref
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -46,13 +47,18 @@ def _remove(folder: Path, lock: "BaseFileLock") -> None:
     shutil.rmtree(folder, ignore_errors=True)
 
 
+def _weak(table: Table | None) -> weakref.ref[Table] | None:
+    return weakref.ref(table) if table else None
+
+
 class Keeper:
     """One window's copy of its work. Any thread may call it."""
 
     def __init__(self, root: Path) -> None:
         self._root, self._turn, self._closed = root, threading.Lock(), False
         self._home: tuple[Path, BaseFileLock] | None = None
-        self._table: Table | None = None
+        #: Weak, so that a table is freed as soon as the window lets it go.
+        self._table: weakref.ref[Table] | None = None
         #: Names the pair of files, so that work is never found beside another table than its own.
         self._pair = 0
 
@@ -63,12 +69,12 @@ class Keeper:
                 return
             try:
                 folder = self._folder()
-                pair = self._pair + (table is not self._table)
+                pair = self._pair + (_weak(table) != self._table)
                 (folder / f"{self._pair + 1}.table").unlink(missing_ok=True)
                 if table and not (folder / f"{pair}.table").exists():
                     save_table_alone(folder / f"{pair}.table", table, progress)
                 save_work_alone(folder / f"{pair}.work", project, progress)
-                self._table, self._pair = table, pair
+                self._table, self._pair = _weak(table), pair
                 for ending in ("work", "table"):
                     (folder / f"{pair - 1}.{ending}").unlink(missing_ok=True)
             except OSError as error:
@@ -79,7 +85,7 @@ class Keeper:
         with self._turn, suppress(OSError):
             if self._home:
                 (self._home[0] / f"{self._pair}.work").unlink(missing_ok=True)
-                if table is not self._table:
+                if _weak(table) != self._table:
                     self._table = None
                     (self._home[0] / f"{self._pair}.table").unlink(missing_ok=True)
 

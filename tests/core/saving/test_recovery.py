@@ -1,11 +1,15 @@
+import gc
 import os
 import subprocess
 import sys
+import weakref
+from dataclasses import replace
 
 import pytest
 
 from disks import full_disk
 from splitlens.core import SplitlensError
+from splitlens.core.document import Document
 from splitlens.core.progress import Progress
 from splitlens.core.samples import samples
 from splitlens.core.saving.project import Project, load_halves
@@ -102,3 +106,15 @@ def test_a_step_or_an_undo_encodes_no_tree_again(root, keeper, monkeypatch):
         keeper.keep(Project("diabetes", document.at(step)), Progress())
     recovered = load_halves(*files(root, "work"), *files(root, "table"), Progress()).document
     assert str(recovered.tree) == str(document.at(99).tree)
+
+
+def test_a_closed_table_is_freed_and_its_copy_is_not_given_to_later_work(root, keeper):
+    document = samples()["iris"].start()
+    document = document.with_table(replace(document.data.table), document.settings)
+    table, alone = weakref.ref(document.data.table), Document.of_tree(document.tree)
+    keeper.keep(Project("iris", document), Progress())
+    del document
+    gc.collect()
+    assert table() is None
+    keeper.keep(Project("tree", alone), Progress())
+    assert (len(files(root, "work")), files(root, "table")) == (1, [])
