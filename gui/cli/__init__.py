@@ -1,6 +1,8 @@
 """The `splitlens` command. Nothing here imports Qt until a window or a picture is asked for."""
 
 import argparse
+import atexit
+import gc
 import os
 import pkgutil
 import sys
@@ -17,6 +19,12 @@ class _Parser(argparse.ArgumentParser):
         raise SplitlensError(f"{message} (see '{self.prog} --help')")
 
 
+def _collect_seldom() -> None:
+    """Loading the libraries and a tree makes many objects and few cycles. Searching them costs a fifth of a command."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     parser = _Parser(
@@ -31,6 +39,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         subparser.set_defaults(run=command.run)
     if not words or words[0] not in (*subparsers.choices, "-h", "--help"):
         words.insert(0, "open")
+    if arguments is None and words[0] != "open":
+        _collect_seldom()
     try:
         options = parser.parse_args(words)
         options.run(options)

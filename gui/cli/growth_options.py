@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from splitlens.core.document import Document
 
 
-def add_growth_options(parser: ArgumentParser) -> None:
+def add_growth_options(parser: ArgumentParser, pruning: bool = True) -> None:
     group = parser.add_argument_group("growing")
     group.add_argument("--target", metavar="COL", help="the column to predict (default: a guess)")
     group.add_argument("--task", choices=TASKS, help="default: by the target's values")
@@ -28,8 +28,9 @@ def add_growth_options(parser: ArgumentParser) -> None:
     group.add_argument("--class-weights", metavar="W", help="'balanced', or a list such as yes=5,no=1")
     group.add_argument("--holdout", type=float, metavar="SHARE", help="keep this share of rows out of training")
     group.add_argument("--seed", type=int, metavar="N", help="decides held-out rows and folds (default: 0)")
-    group.add_argument("--prune", choices=["cv"], help="cut back to the size that cross-validation chooses")
-    group.add_argument("--prune-rule", choices=RULES, help="the lowest error (default), or one standard error")
+    if pruning:
+        group.add_argument("--prune", choices=["cv"], help="cut back to the size that cross-validation chooses")
+        group.add_argument("--prune-rule", choices=RULES, help="the lowest error (default), or one standard error")
     add_table_options(parser)
 
 

@@ -49,3 +49,8 @@ def test_it_imports_no_qt(compiled):
     program = f"import sys, splitlens.gui.cli as c; c.main(['grow', {PENGUINS!r}]); print('PySide6' in sys.modules)"
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
     assert result.stdout.splitlines()[-1] == "False"
+
+
+def test_the_window_refuses_pruning_rather_than_ignore_it(capfd):
+    assert main([PENGUINS, "--prune", "cv"]) == 2
+    assert "--prune" in capfd.readouterr().err

@@ -9,7 +9,7 @@ from splitlens.gui.cli.table_options import read_options
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE")
-    add_growth_options(parser)
+    add_growth_options(parser, pruning=False)
 
 
 def run(options: Namespace) -> None:
