@@ -3,6 +3,10 @@
 from PySide6.QtWidgets import QWidget
 
 
+def plain_text(prose):
+    return "\n".join("".join(span.text for span in block.spans) for block in prose)
+
+
 class Learner:
     def __init__(self, app):
         self.app = app

@@ -10,6 +10,7 @@ import numpy as np
 
 from splitlens.core import reading
 from splitlens.core.document import Document
+from splitlens.core.editing.keeping import kept_on
 from splitlens.core.engine.rounds import NO_LIMIT
 from splitlens.core.errors import SplitlensError
 from splitlens.core.progress import Progress
@@ -17,7 +18,6 @@ from splitlens.core.reading.roles import EMPTY
 from splitlens.core.settings import Settings
 from splitlens.core.table import Column, Kind, Table
 from splitlens.core.trees.nodes import Stop
-from splitlens.core.validation.new_rows import kept_on
 
 Role = Literal["target", "feature", "left out"]
 
@@ -97,8 +97,8 @@ class Draft:
         )
         changes: dict[str, Any] = {"ignore": ignore, "use": use}
         if role == "target":
-            changes |= {"target": name, "task": None, "class_weights": None}
-        elif role == "left out":
+            return Draft(self.table, self.settings.predicting(name))._with(self.table, **changes)
+        if role == "left out":
             changes["ignore"] += (name,)
         elif column.left_out:
             changes["use"] += (name,)
@@ -213,8 +213,8 @@ class Draft:
         settings = replace(
             settings,
             task=None if settings.task == "regression" and target.kind is not Kind.NUMERIC else settings.task,
-            # A regression tree uses the variance whatever this says.
-            criterion=settings.criterion.replace("variance", "gini"),
+            # Any edit may change the task.
+            criterion=settings.predicting(target.name).criterion,
             class_weights=weights,
             ignore=tuple(name for name in settings.ignore if name in names),
             use=tuple(name for name in settings.use if name in names),

@@ -132,7 +132,7 @@ def _cut(feature: Feature, operator: str, text: str) -> Rule:
         if not 0 <= code < len(feature.categories) - 1:
             raise SplitlensError(f"That leaves a branch empty: every level of {feature.name} is on one side.")
         return threshold_rule(feature, code, missing)
-    threshold = _date(_unquoted(value)) if feature.kind is Kind.DATE else _number(value)
+    threshold = parse_date(_unquoted(value)) if feature.kind is Kind.DATE else _number(value)
     if strict:
         raise SplitlensError("A value on the threshold goes with the lower ones, so write the rule with <= or >.")
     return threshold_rule(feature, threshold, missing)
@@ -149,7 +149,7 @@ def _number(text: str) -> float:
     return number
 
 
-def _date(text: str) -> float:
+def parse_date(text: str) -> float:
     try:
         moment = datetime.fromisoformat(text)
     except ValueError:

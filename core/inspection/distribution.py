@@ -1,4 +1,4 @@
-"""One column at one node, summed up so that any split of it can be tried without another pass over the rows."""
+"""One column at one node, as the inspector plots it: its bars, its gain curve, and the splits that a drag tries."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -13,79 +13,20 @@ from splitlens.core.editing.rule_parser import threshold_of, threshold_rule
 from splitlens.core.engine.search import gain_curve
 from splitlens.core.formatting import score_text
 from splitlens.core.inspection.axis import Axis
+from splitlens.core.inspection.parts import Parts
 from splitlens.core.inspection.study import Study
-from splitlens.core.outcome import Outcome, make_stump, measure, settle
+from splitlens.core.outcome import Outcome, make_stump, settle
 from splitlens.core.progress import Progress
 from splitlens.core.table import Kind
-from splitlens.core.trees.nodes import Nodes, SplitKind, Stop, joined, new_nodes
+from splitlens.core.trees.nodes import SplitKind
 from splitlens.core.trees.rule import Rule
 from splitlens.core.trees.tree import Tree
 
-Leaves = tuple[Nodes, NDArray[np.int32]]
-
-_BLOCK_ROWS = 4096
 _BANDS = 5
 _CURVE_POINTS = 800
 #: As a share of the axis.
 _NARROWEST_STEP = 0.012
 _NO_BRANCHES = np.empty(0, np.int32)
-
-
-class _Parts:
-    """Rows measured once in parts, each a category or a block of neighbouring values. Blanks are the last part."""
-
-    def __init__(self, dataset: Dataset, feature: str, rows: Rows) -> None:
-        """A numeric or date column's `rows` must be in order of value, blanks last."""
-        self._dataset, self._rows, self._feature = dataset, rows, dataset.problem.feature(feature)
-        self.values = dataset.column(feature).values.take(rows)
-        if self._feature.kind.has_categories:
-            count = len(self._feature.categories)
-            parts = np.where(self.values < 0, count, self.values).astype(np.intp)
-            self.present = int(np.count_nonzero(self.values >= 0))
-        else:
-            self.present = int(np.searchsorted(self.values, np.inf, "right"))
-            count = self.present // _BLOCK_ROWS + 1
-            parts = np.arange(len(rows)) // _BLOCK_ROWS
-            parts[self.present :] = count
-        self.parts, self.counts = measure(dataset, rows, parts, count + 1)
-        self._halves = (-1, self.parts, self.counts)
-
-    def divided(self, rule: Rule) -> Leaves:
-        """The children under a rule whose `missing` is settled."""
-        parts, counts = self.parts, self.counts
-        branches = np.full(len(parts), rule.unseen or 0)
-        for child, group in enumerate(rule.groups):
-            branches[[self._feature.codes[name] for name in group]] = child
-        if rule.kind is SplitKind.MISSING:
-            branches[:] = 0
-        branches[-1] = rule.missing
-        if rule.kind is SplitKind.THRESHOLD:
-            cut = int(np.searchsorted(self.values[: self.present], rule.threshold, "right"))
-            block, low = divmod(cut, _BLOCK_ROWS)
-            if self._halves[0] != cut:  # blanks are tried on both sides of one cut
-                rows = self._rows[cut - low : min(cut - low + _BLOCK_ROWS, self.present)]
-                self._halves = (cut, *measure(self._dataset, rows, (np.arange(len(rows)) >= low).astype(np.intp), 2))
-            _, halves, half_counts = self._halves
-            parts = joined([parts[:block], halves, parts[block + 1 :]])
-            counts = np.vstack([counts[:block], half_counts, counts[block + 1 :]])
-            branches = np.append(np.arange(len(parts) - 1) > block, branches[-1])
-        return _merged(parts, counts, branches, rule.child_count)
-
-
-def _merged(parts: Nodes, part_counts: NDArray[np.int32], branches: NDArray[Any], width: int) -> Leaves:
-    """What `measure` would give for the rows of these parts, pooled by branch."""
-    filled = np.flatnonzero(parts["rows"])
-    parts, branches, nodes = parts.take(filled), branches[filled], new_nodes(width)
-    counts = np.zeros((width, part_counts.shape[1]), np.int32)
-    np.add.at(counts, branches, part_counts[filled])
-    nodes["rows"] = np.bincount(branches, parts["rows"], width)
-    weights, origins = parts["rows"] / nodes["rows"][branches], np.zeros(width)
-    origins[branches] = parts["mean"]
-    nodes["mean"] = origins + np.bincount(branches, weights * (parts["mean"] - origins[branches]), width)
-    spreads = parts["variance"] + (parts["mean"] - nodes["mean"][branches]) ** 2
-    nodes["variance"] = np.bincount(branches, weights * spreads, width)
-    nodes["stop"][np.count_nonzero(counts, axis=1) <= 1 if counts.shape[1] else nodes["variance"] == 0] = Stop.PURE
-    return nodes, counts
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +59,7 @@ class Distribution:
         curve = None if self.feature.kind is Kind.CATEGORICAL else gain_curve(dataset, study.rows, feature)
         progress.report(0.5)
         rows = curve.rows if curve else study.rows
-        self._training = _Parts(dataset, feature, rows)
+        self._training = Parts(dataset, feature, rows)
         values, present = self._training.values, self._training.present
         self.blanks = len(rows) - present
         #: What bars are stacked by: the classes, or bands of a numeric target from low to high.
@@ -144,7 +85,7 @@ class Distribution:
         progress.report(0.8)
         held = document.rows(node, dataset.held_out) if len(dataset.held_out) else dataset.held_out
         held = held[np.argsort(dataset.column(feature).values.take(held))]
-        self._held_out = _Parts(dataset, feature, held) if len(held) else None
+        self._held_out = Parts(dataset, feature, held) if len(held) else None
         self._latest: tuple[Rule, Outcome] | None = None
 
     def outcome(self, rule: Rule) -> Outcome:

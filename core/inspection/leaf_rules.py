@@ -3,7 +3,6 @@
 import numpy as np
 
 from splitlens.core.criteria import Floats
-from splitlens.core.engine.routing import subtree_sums
 from splitlens.core.formatting import count_text, score_text
 from splitlens.core.trees.tree import Ids, Tree
 from splitlens.core.trees.words import path_text, prediction_text, share_text
@@ -12,7 +11,7 @@ from splitlens.core.trees.words import path_text, prediction_text, share_text
 def leaves_in_order(tree: Tree) -> Ids:
     """The leaves from left to right."""
     ancestors = np.maximum(tree.nodes["parent"], 0)
-    widths = subtree_sums(tree.nodes, tree.is_leaf)
+    widths = tree.leaves_below
     before = np.cumsum(widths) - widths
     # The leaves under a node's elder siblings; then, doubling each pass, under those of its ancestors.
     place = before - before[tree.nodes["first_child"][ancestors]]

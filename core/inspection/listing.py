@@ -8,13 +8,12 @@ from numpy.typing import NDArray
 
 from splitlens.core.dataset import Rows
 from splitlens.core.document import Document
-from splitlens.core.table import Column, Kind
+from splitlens.core.table import Column, Kind, as_numbers
 
 
 def sorted_rows(column: Column, rows: Rows, descending: bool) -> Rows:
     """Equal values keep their order, and blanks come last either way."""
-    values = column.values.take(rows)
-    keys = np.where(values < 0, np.nan, values) if column.kind.has_categories else values
+    keys = as_numbers(column.values.take(rows))
     return rows[np.argsort(-keys if descending else keys, kind="stable")]
 
 

@@ -63,6 +63,11 @@ def node_line(tree: Tree, node: int, label: str = "This node") -> Line:
     return Line(label, Formula(text, latex), impurity)
 
 
+def weighted_impurity(tree: Tree, node: int = 0) -> float:
+    children = tree.children(node)
+    return float(tree.size[children] @ tree.impurity[children] / tree.size[node])
+
+
 def working(tree: Tree, node: int = 0) -> list[Line]:
     """The node's impurity and, if it is split, each child's, their weighted sum, and last the score."""
     lines = [node_line(tree, node)]
@@ -74,7 +79,7 @@ def working(tree: Tree, node: int = 0) -> list[Line]:
         (fraction(tree.size[child], tree.size[node]), _number(line.value))
         for child, line in zip(children, lines[1:], strict=True)
     ]
-    weighted = float(tree.size[children] @ tree.impurity[children] / tree.size[node])
+    weighted = weighted_impurity(tree, node)
     formula = Formula(
         " + ".join(f"{share.text} × {impurity.text}" for share, impurity in terms),
         " + ".join(rf"{share.latex} \times {impurity.latex}" for share, impurity in terms),

@@ -10,7 +10,7 @@ import numpy as np
 from splitlens.core.criteria import Floats, entropy, gini, misclassification, shares
 from splitlens.core.errors import SplitlensError
 from splitlens.core.formatting import number_text, score_text
-from splitlens.core.inspection.working import Formula, impurity_formula, working
+from splitlens.core.inspection.working import Formula, impurity_formula, weighted_impurity, working
 from splitlens.core.lessons import timing
 from splitlens.core.lessons.fields import one_of, within
 from splitlens.core.lessons.prose import words
@@ -21,7 +21,6 @@ from splitlens.core.progress import Progress
 from splitlens.core.pruning.cross_validation import cross_validate
 from splitlens.core.teaching.huffman import bits_per_draw, code_words
 from splitlens.core.teaching.mix import maximum
-from splitlens.core.teaching.node_key import weighted_impurity
 from splitlens.core.trees.words import path_text, prediction_text, share_text, split_text
 
 Value = float | str | Formula

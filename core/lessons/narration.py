@@ -8,13 +8,12 @@ from splitlens.core.criteria import as_good
 from splitlens.core.document import Document
 from splitlens.core.formatting import count_text, score_text
 from splitlens.core.inspection.study import Study, study_node
-from splitlens.core.inspection.working import Formula, working
+from splitlens.core.inspection.working import Formula, weighted_impurity, working
 from splitlens.core.lessons.page import CONTROLS, Page
 from splitlens.core.lessons.prose import Prose, compose, words
 from splitlens.core.lessons.scene import Scene
 from splitlens.core.outcome import split_score
 from splitlens.core.progress import Progress
-from splitlens.core.teaching.node_key import weighted_impurity
 from splitlens.core.trees.nodes import SplitKind, Stop
 from splitlens.core.trees.tree import Tree
 from splitlens.core.trees.words import (
@@ -155,7 +154,8 @@ def _choice(tree: Tree, node: int, study: Study | None) -> Prose:
             parts.append(tie if rival.feature in own.tied_with else "The runner-up is [[rival]], at [[second]].")
         else:
             parts.append("No other column can split these rows.")
-        parts.append("Another split of this column ties with it; the lowest threshold wins." * own.tied_within)
+        lowest = "; the lowest threshold wins" * (own.rule.kind is SplitKind.THRESHOLD)
+        parts.append(f"Another split of this column ties with it{lowest}." * own.tied_within)
         parts.append("With so many categories, a heuristic chose the groups." * own.heuristic)
     elif values["tie"]:
         parts.append("It [[tie]].")

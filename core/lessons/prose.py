@@ -74,10 +74,6 @@ def fill(template: str, lookup: Lookup) -> str:
     return FACT.sub(lambda found: lookup(found[1]).text, " ".join(template.split()))
 
 
-def plain_text(prose: Prose) -> str:
-    return "\n".join("".join(span.text for span in block.spans) for block in prose)
-
-
 def _spans(text: str, lookup: Lookup) -> tuple[Span, ...]:
     spans, bold = [], False
     for position, piece in enumerate(_MARKS.split(text)):

@@ -6,10 +6,11 @@ from splitlens.core.dataset import Dataset, Rows
 from splitlens.core.document import Document
 from splitlens.core.formatting import count_text, number_text
 from splitlens.core.inspection.study import study_node
+from splitlens.core.inspection.working import weighted_impurity
 from splitlens.core.outcome import split_score
 from splitlens.core.progress import Progress
 from splitlens.core.teaching.blocks import Block, Cell, Grid, Heading, Paragraph
-from splitlens.core.teaching.node_key import NodeKey, counts_text, value_text, weighted_impurity
+from splitlens.core.teaching.node_key import NodeKey, counts_text, value_text
 from splitlens.core.trees.tree import Tree
 from splitlens.core.trees.words import (
     branch_condition,

@@ -10,7 +10,7 @@ from splitlens.core.criteria import as_good
 from splitlens.core.engine.search import Candidate, gain_curve
 from splitlens.core.formatting import count_text, score_text
 from splitlens.core.inspection.study import Study
-from splitlens.core.inspection.working import PLACES, Formula, Line, fraction, working
+from splitlens.core.inspection.working import PLACES, Formula, Line, fraction, weighted_impurity, working
 from splitlens.core.outcome import split_score, try_rule
 from splitlens.core.table import Kind
 from splitlens.core.teaching.blocks import Block, Cell, Grid, Heading, Paragraph
@@ -29,11 +29,6 @@ _LARGEST_DENOMINATOR = 9999
 def value_text(value: float) -> str:
     """Four decimals, and still three for a variance in the thousands."""
     return f"{value:,.3f}" if 1000 <= abs(value) < 1e12 else score_text(value, PLACES)
-
-
-def weighted_impurity(tree: Tree, node: int = 0) -> float:
-    children = tree.children(node)
-    return float(tree.size[children] @ tree.impurity[children] / tree.size[node])
 
 
 def counts_text(tree: Tree, node: int) -> str:

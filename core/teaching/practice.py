@@ -3,32 +3,26 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
 
 import numpy as np
 
 from splitlens.core.criteria import as_good, entropy, gini, misclassification
 from splitlens.core.dataset import Dataset
 from splitlens.core.document import Document
+from splitlens.core.editing.rule_parser import parse_date
 from splitlens.core.engine.growth import seedling
 from splitlens.core.engine.search import gain_curve
-from splitlens.core.formatting import EPOCH, count_text
+from splitlens.core.errors import SplitlensError
+from splitlens.core.formatting import count_text
 from splitlens.core.inspection.study import Study, study_node
-from splitlens.core.inspection.working import node_line
+from splitlens.core.inspection.working import node_line, weighted_impurity
 from splitlens.core.outcome import split_score, try_rule
 from splitlens.core.progress import Progress
 from splitlens.core.table import Kind
 from splitlens.core.teaching.answers import Verdict, judge, read_numbers
 from splitlens.core.teaching.blocks import Block, Grid, Heading, Paragraph
 from splitlens.core.teaching.key import DEFINITIONS, SMALL_COLUMNS, SMALL_ROWS
-from splitlens.core.teaching.node_key import (
-    NodeKey,
-    allowed_stump,
-    branches_text,
-    counts_text,
-    value_text,
-    weighted_impurity,
-)
+from splitlens.core.teaching.node_key import NodeKey, allowed_stump, branches_text, counts_text, value_text
 from splitlens.core.trees.nodes import SplitKind
 from splitlens.core.trees.rule import Rule
 from splitlens.core.trees.tree import Tree
@@ -217,13 +211,14 @@ class Round:
         """Any threshold that does as well as the best is right. Slow."""
         if self.has_blanks(feature) and typed.strip().lower() in ("missing", "is missing", "blank"):
             return self._mark_rule(Rule(feature, SplitKind.MISSING))
+        typed = typed.strip().removeprefix(feature).lstrip("≤<= ")
         if self.study.dataset.column(feature).kind is Kind.DATE:
             try:
-                values = [(datetime.fromisoformat(typed.strip()).replace(tzinfo=None) - EPOCH).total_seconds()]
-            except ValueError:
+                values = [parse_date(typed)]
+            except SplitlensError:
                 return Mark(Verdict.UNREADABLE, "Type a date, such as 2024-03-31.")
         else:
-            values = read_numbers(typed.strip().removeprefix(feature).lstrip("≤<= "))
+            values = read_numbers(typed)
         marks = [self._mark_rule(Rule(feature, SplitKind.THRESHOLD, value)) for value in values]
         marks.sort(key=lambda mark: mark.verdict is not Verdict.RIGHT)
         return marks[0] if marks else Mark(Verdict.UNREADABLE, "Type a number, such as 12.5.")

@@ -1,6 +1,7 @@
 """An answer key's blocks as Markdown, a self-contained web page, or a LaTeX document."""
 
 from collections.abc import Sequence
+from functools import cache
 from html import escape
 
 from splitlens.core.inspection.working import Formula
@@ -48,6 +49,7 @@ _LINE = 104
 
 
 def as_markdown(blocks: Sequence[Block]) -> str:
+    @cache  # Most cells of a long key recur.
     def cell(value: Cell, bold: bool = False) -> str:
         if value is None:
             return "______"

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from splitlens.core.dataset import Dataset, Rows, prepare
+from splitlens.core.dataset import Dataset, prepare
 from splitlens.core.document import Document
+from splitlens.core.editing.keeping import kept_on, restated
 from splitlens.core.errors import SplitlensError
 from splitlens.core.files import PathLike
 from splitlens.core.formatting import count_text
@@ -20,9 +21,7 @@ from splitlens.core.progress import Progress
 from splitlens.core.reading import ReadOptions, conform
 from splitlens.core.settings import Settings
 from splitlens.core.table import MAX_CLASSES, MAX_ROWS, Column, Kind, Table
-from splitlens.core.trees.nodes import spans
 from splitlens.core.trees.scoring import needed_features, scoring_notices, unseen_text
-from splitlens.core.trees.tree import Tree
 
 _PREFIX = "Test table: "
 
@@ -63,7 +62,7 @@ def without_test_table(document: Document, progress: Progress | None = None) -> 
     if not has_test_table(document):
         return document
     if document.trial:
-        return replace(document, plan=_restated(document.plan, document.trial.problem), trial=None)
+        return replace(document, plan=restated(document.plan, document.trial.problem), trial=None)
     table, settings = document.data.table, document.settings
     columns = tuple(_head(column, table.rows - settings.test_rows) for column in table.columns)
     notices = tuple(notice for notice in table.notices if not notice.startswith(_PREFIX))
@@ -91,7 +90,7 @@ def _on_trial(document: Document, source: PathLike | Table, progress: Progress) 
         problem = replace(
             problem, classes=target.categories, weights=problem.weights + (1.0,) * added, label_type="text"
         )
-    return replace(document, plan=_restated(document.plan, problem), trial=trial)
+    return replace(document, plan=restated(document.plan, problem), trial=trial)
 
 
 def _require_answers(table: Table, target: str) -> None:
@@ -150,41 +149,3 @@ def _has_fractions(values: NDArray[Any]) -> bool:
 
 def _moved(document: Document, table: Table, settings: Settings, progress: Progress) -> Document:
     return kept_on(document, table, settings) or document.with_table(table, settings, progress)
-
-
-def kept_on(document: Document, table: Table, settings: Settings) -> Document | None:
-    """The very same tree, however it was pruned, on a table that differs in nothing that it learnt from."""
-    dataset, plan = prepare(table, settings), document.plan
-    if not _learns_the_same(document, dataset):
-        return None
-    starts, lengths = plan.nodes["route_start"], plan.nodes["route_count"]
-    categories = np.array([len(column.categories) for column in dataset.columns])
-    routes_hold = (plan.routes[spans(starts, lengths), 0] < np.repeat(categories[plan.nodes["feature"]], lengths)).all()
-    return replace(document, dataset=dataset, plan=_restated(plan, dataset.problem)) if routes_hold else None
-
-
-def _learns_the_same(document: Document, new: Dataset) -> bool:
-    old, rows = document.data, new.training
-    names = [
-        (problem.target, problem.task, *(feature.name for feature in problem.features))
-        for problem in (document.problem, new.problem)
-    ]
-    if names[0] != names[1] or not np.array_equal(old.training, rows):
-        return False
-    columns = ((*each.columns, each.table.column(each.problem.target)) for each in (old, new))
-    return all(one is other or _same_cells(one, other, rows) for one, other in zip(*columns, strict=True))
-
-
-def _same_cells(one: Column, other: Column, rows: Rows) -> bool:
-    """Either may have further categories, after those that they share."""
-    shared = min(len(one.categories), len(other.categories))
-    return (
-        (one.kind, one.categories[:shared], one.spellings) == (other.kind, other.categories[:shared], other.spellings)
-    ) and np.array_equal(one.values[rows], other.values[rows], equal_nan=True)
-
-
-def _restated(tree: Tree, problem: Problem) -> Tree:
-    """The tree for a problem that differs at most in classes and categories that no training row has."""
-    old = {name: position for position, name in enumerate(tree.problem.classes)}
-    counts = np.pad(tree.counts, ((0, 0), (0, 1))).take([old.get(name, -1) for name in problem.classes], axis=1)
-    return replace(tree, problem=problem, counts=counts)

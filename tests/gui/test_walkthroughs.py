@@ -4,8 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from learner import Learner
-from splitlens.core.lessons.prose import plain_text
+from learner import Learner, plain_text
 from splitlens.core.lessons.walkthrough import walkthroughs
 
 

@@ -1,10 +1,10 @@
 import pandas as pd
 import pytest
 
+from learner import plain_text
 from splitlens.core import start
 from splitlens.core.document import Document
 from splitlens.core.lessons.narration import Narration
-from splitlens.core.lessons.prose import plain_text
 from splitlens.core.progress import Progress
 from splitlens.core.samples import samples
 from splitlens.core.settings import Settings
@@ -81,3 +81,8 @@ def test_a_page_of_a_deep_tree_costs_only_itself():
     narration = Narration(start(pd.DataFrame({"x": range(3000), "y": [0, 1] * 1500}), "y", use="x"), "deep")
     page = narration.page(2999, Progress())
     assert len(narration) == 3001 and len(page.scene.node) == 2998 and "2 rows" in plain_text(page.text)
+
+
+def test_a_tie_between_groupings_speaks_of_no_threshold():
+    page = told(start(pd.DataFrame({"x": list("aabbcc"), "y": list("ppqqrr")}), "y"))[1]
+    assert "Another split of this column ties with it." in page

@@ -3,10 +3,11 @@ from pathlib import Path
 
 import pytest
 
+from learner import plain_text
 from splitlens.core.errors import SplitlensError
 from splitlens.core.lessons.facts import FACTS, FORMATS, Facts
 from splitlens.core.lessons.page import CONTROLS
-from splitlens.core.lessons.prose import Span, compose, plain_text, words
+from splitlens.core.lessons.prose import Span, compose, words
 from splitlens.core.lessons.staging import SCENE_KEYS, Stage
 from splitlens.core.lessons.subject import DETAILS
 from splitlens.core.lessons.walkthrough import open_walkthrough, walkthroughs

@@ -89,3 +89,13 @@ def test_a_seed_always_gives_the_same_table():
         "15 21 12 15 24 24 15 24 15 24 21 18",
         "yes yes yes no no yes no no yes yes no no",
     ]
+
+
+def test_a_date_is_typed_as_in_a_rule():
+    frame = pd.DataFrame({"day": pd.to_datetime(["2024-01-01 10:00", "2024-01-01 12:00"]), "y": ["a", "b"]})
+    round = Round.first(start(frame, "y").data)
+    verdicts = [
+        round.mark_threshold("day", typed).verdict for typed in ("≤ 2024-01-01 11:00", "2024-01-01 06:00-05:00")
+    ]
+    assert verdicts == [Verdict.RIGHT] * 2
+    assert round.mark_threshold("day", "soon").verdict is Verdict.UNREADABLE
