@@ -37,17 +37,17 @@ _MONTH_NAMES = (
     "nov november novembre",
     "dec december dez dezember decembre dic",
 )
-_MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
-_NAME = rf"(?P<month>{'|'.join(_MONTHS)})\.?"
+MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+_NAME = rf"(?P<month>{'|'.join(MONTHS)})\.?"
 # Hours ahead of UTC. Names that several zones share, such as IST, are left out.
-_ZONES = {"": 0, "z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "edt": -4, "est": -5, "cdt": -5, "cst": -6}
-_ZONES |= {"mdt": -6, "mst": -7, "pdt": -7, "pst": -8}
+ZONES = {"": 0, "z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "edt": -4, "est": -5, "cdt": -5, "cst": -6}
+ZONES |= {"mdt": -6, "mst": -7, "pdt": -7, "pst": -8}
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
 _TIME = (
     r"(?:(?:[t:]|,? +)(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
-    rf" ?(?P<zone_name>{'|'.join(_ZONES)})(?:(?P<zone>[-+]\d\d?):?(?P<zone_minute>\d\d)?)?)?"
+    rf" ?(?P<zone_name>{'|'.join(ZONES)})(?:(?P<zone>[-+]\d\d?):?(?P<zone_minute>\d\d)?)?)?"
 )
 _FIXED_ORDER = (
     r"(?P<year>\d{4})[-/.年] ?(?P<month>\d\d?)[-/.月] ?(?P<day>\d\d?)[.日]?",
@@ -58,10 +58,12 @@ _FIXED_ORDER = (
     rf"{_NAME}-(?P<year>\d\d)",
 )
 _EITHER_ORDER = rf"(?P<day>\d\d?)(?:[-/]|\. ?)(?P<month>\d\d?)(?:[-/]|\. ?){_YEAR}"
-_CODE = r"[A-Z]+-\d\d"
-_VERSION = r"\d\.\d\d?\.\d\d|\d\d\.\d\.\d\d"
+#: Every form, for a text in lower case and without accents. The last has the day first. Python's re takes them too.
+FORMS = tuple(form + _TIME for form in (*_FIXED_ORDER, _EITHER_ORDER))
+#: Codes such as MAR-12, and version numbers.
+NO_DATE = r"[A-Z]+-\d\d|\d\.\d\d?\.\d\d|\d\d\.\d\.\d\d"
 # Two-digit years from here on are in the 1900s: tables hold far more births than plans for the 2040s.
-_CENTURY_PIVOT = 40
+CENTURY_PIVOT = 40
 #: Dates whose two-digit year another program may put in the other century, or take for a day.
 DOUBTFUL_YEAR = r"[^:]*[-/. \pL][3-6]\d(?:[ :].*)?|\pL+\.?-\d\d"
 # 1970-01-01 as a spreadsheet's day number.
@@ -84,15 +86,14 @@ def read_dates(texts: Texts, day_first: bool | None = None, likely: bool | None 
     """Use the `day_first` order if given, else the one in which most texts are dates, else `likely`."""
     values = np.full(len(texts), np.nan)
     lowered = substitute(pc.utf8_lower(plain_forms(texts)), r"\pM", "")
-    pending = matches(lowered, r".*\d.*[-/. a-z年].*\d.*|[a-z].*[-\d]\d\d") & ~matches(lowered, _VERSION)
-    pending &= ~matches(texts, _CODE)
-    for pattern in _FIXED_ORDER:
+    pending = matches(lowered, r".*\d.*[-/. a-z年].*\d.*|[a-z].*[-\d]\d\d") & ~matches(texts, NO_DATE)
+    for pattern in FORMS[:-1]:
         if pending.any():
             rows, part = _taken(lowered, pending, pattern)
             values[rows] = _seconds(part)
     if not pending.any():
         return Dates(values)
-    rows, part = _taken(lowered, pending, _EITHER_ORDER)
+    rows, part = _taken(lowered, pending, FORMS[-1])
     read = {True: _seconds(part), False: _seconds(part | {"day": part["month"], "month": part["day"]})}
     lead = int(np.isnan(read[False]).sum()) - int(np.isnan(read[True]).sum())
     if np.isnan(read[True]).all() and not lead:
@@ -110,7 +111,7 @@ def read_dates(texts: Texts, day_first: bool | None = None, likely: bool | None 
 def _taken(texts: Texts, pending: Mask, pattern: str) -> tuple[Mask, dict[str, Texts]]:
     """The pending texts that `pattern` matches, which then are pending no more, and their parts."""
     rows = pending.copy()
-    rows[pending], part = parts(texts.filter(pending), pattern + _TIME)
+    rows[pending], part = parts(texts.filter(pending), pattern)
     pending &= ~rows
     return rows, part
 
@@ -118,13 +119,13 @@ def _taken(texts: Texts, pending: Mask, pattern: str) -> tuple[Mask, dict[str, T
 def _seconds(part: dict[str, Texts]) -> Floats:
     number = partial(_number, part)
     year = number("year")
-    year += np.where(as_numpy(pc.utf8_length(part["year"])) > 2, 0, np.where(year < _CENTURY_PIVOT, 2000, 1900))
+    year += np.where(as_numpy(pc.utf8_length(part["year"])) > 2, 0, np.where(year < CENTURY_PIVOT, 2000, 1900))
     try:
         month = number("month")
     except pa.ArrowInvalid:
-        month = _looked_up(part["month"], _MONTHS)
+        month = _looked_up(part["month"], MONTHS)
     valid = (number("hour") <= 24) & (number("minute") < 60) & (number("second") < 61)
-    zone = (number("zone") + _looked_up(part["zone_name"], _ZONES)) * 60 + np.copysign(
+    zone = (number("zone") + _looked_up(part["zone_name"], ZONES)) * 60 + np.copysign(
         number("zone_minute"), number("zone")
     )
     midnight = _midnight(year, month, number("day") if "day" in part else np.ones(len(year)))

@@ -49,13 +49,15 @@ class Numbers:
     ambiguous: str = ""
     #: A word that followed the numbers, such as kg.
     unit: str = ""
+    #: The same, or else a currency or a percent sign.
+    affix: str = ""
 
 
 def read_numbers(texts: Texts, decimal: str | None = None, likely: str = ".") -> Numbers:
     """Use the `decimal` mark if given, else the one under which most texts are numbers, else `likely`."""
     if not len(texts):
         return Numbers(np.zeros(0))
-    found, digits, signs, unit = _undecorated(texts)
+    found, digits, signs, affix = _undecorated(texts)
     fits = {mark: matches(digits, _GROUPED[mark]) for mark in ".,"}
     lead = int(fits["."].sum()) - int(fits[","].sum())
     mark = decimal or ("." if lead > 0 else "," if lead < 0 else likely)
@@ -68,11 +70,11 @@ def read_numbers(texts: Texts, decimal: str | None = None, likely: str = ".") ->
     infinite = matches(texts, _INFINITY)
     values[infinite] = floats(texts.filter(infinite))
     ambiguous = texts[marked[0]].as_py() if len(marked) and not lead and not decimal else ""
-    return Numbers(values, mark if len(marked) else "", ambiguous, unit)
+    return Numbers(values, mark if len(marked) else "", ambiguous, affix * _is_word(affix), affix)
 
 
 def _undecorated(texts: Texts) -> tuple[Mask, Texts, Floats, str]:
-    """Which texts may be numbers; for those, the digits and the sign; and the unit, if it is a word."""
+    """Which texts may be numbers; for those, the digits and the sign; and their unit or currency."""
     if matches(texts, rf"[-+]?[\d.,]+{_EXPONENT}").all():
         unsigned = pc.utf8_ltrim(texts, "+-")
         return np.ones(len(texts), bool), unsigned, np.where(as_numpy(pc.starts_with(texts, "-")), -1.0, 1.0), ""
@@ -82,18 +84,21 @@ def _undecorated(texts: Texts) -> tuple[Mask, Texts, Floats, str]:
     units = pc.utf8_trim_whitespace(_joined(part["before"], part["after"]))
     valid &= as_numpy(pc.utf8_length(units)) <= _LONGEST_UNIT
     bare = among(units, [""])
-    word = ""
+    unit = ""
     if not bare.all():
         # Amounts in different units cannot be compared, so only the commonest unit makes a number.
         tally = pc.value_counts(units.filter(~bare))
         unit = tally.field("values")[int(as_numpy(tally.field("counts")).argmax())].as_py()
         same = among(units, [unit, unit.removesuffix("s") if len(unit) > 2 else unit])
-        if unit != "%" and not matches(pa.array([unit]), _CURRENCY)[0]:
-            is_unit = 2 * same.sum() > len(same)
-            word, same = unit * bool(is_unit), same & is_unit
+        if _is_word(unit) and 2 * same.sum() <= len(same):
+            unit, same = "", bare
         valid &= bare | same
     found[np.flatnonzero(found)[~valid]] = False
-    return found, part["digits"].filter(valid), np.where(among(marks, ("-", "()")), -1.0, 1.0)[valid], word
+    return found, part["digits"].filter(valid), np.where(among(marks, ("-", "()")), -1.0, 1.0)[valid], unit
+
+
+def _is_word(unit: str) -> bool:
+    return unit not in ("", "%") and not matches(pa.array([unit]), _CURRENCY)[0]
 
 
 def _number_parts(texts: Texts) -> tuple[Mask, dict[str, Texts]]:
