@@ -5,7 +5,7 @@ import math
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QGridLayout, QProgressBar, QScrollArea, QWidget
+from PySide6.QtWidgets import QGridLayout, QProgressBar, QWidget
 
 from splitlens.core.criteria import entropy
 from splitlens.core.formatting import score_text
@@ -15,6 +15,7 @@ from splitlens.gui.lab.bench import Bench
 from splitlens.gui.theme import theme
 from splitlens.gui.widgets.basics import column, label
 from splitlens.gui.widgets.live import Live
+from splitlens.gui.widgets.scrolling import Scrolling
 
 # A code for several draws at once has a word for every sequence of them; this many stay instant.
 _MOST_WORDS = 1024
@@ -25,9 +26,7 @@ class Coding(QWidget):
     def __init__(self, bench: Bench) -> None:
         super().__init__()
         self._bench, self._tree = bench, _CodeTree(bench.mix)
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setWidget(self._tree)
-        scroll.setAccessibleName("Huffman code")
+        scroll = Scrolling(self._tree, "Huffman code")
         lengths = QGridLayout()
         lengths.setHorizontalSpacing(12)
         lengths.setVerticalSpacing(3)

@@ -1,9 +1,9 @@
 """The box: a count for each class and, for the split, how many of them take the first branch."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QWidget
 
 from splitlens.core.criteria import shares
 from splitlens.core.teaching.mix import MOST_CLASSES
@@ -12,6 +12,7 @@ from splitlens.gui.lab.bench import Bench, amount_text
 from splitlens.gui.theme import theme
 from splitlens.gui.widgets.basics import STRETCH, ElidedLabel, button, column, label, row
 from splitlens.gui.widgets.live import Live
+from splitlens.gui.widgets.scrolling import Scrolling
 
 # A node may have a thousand classes; their rows are built this many at a time.
 _BATCH = 30
@@ -89,9 +90,6 @@ class Counts(QWidget):
         self._more = button("Show more classes", self._show_more, "link")
         listing = QWidget()
         listing.setLayout(column(self._grid, self._more, STRETCH, margins=(0, 0, 4, 0)))
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setWidget(listing)
-        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._add = button("Add class", lambda: self._resize(1), "link", f"Up to {MOST_CLASSES} classes")
         self._remove = button("Remove", lambda: self._resize(-1), "link", "Remove the last class")
         even = button("Equal", self._even, "link", "The same count for every class")
@@ -101,7 +99,7 @@ class Counts(QWidget):
         self._last_button = pure
         heading = row(label("The box", "strong"), STRETCH, self._total)
         actions = row(self._add, self._remove, STRETCH, even, pure, spacing=0)
-        self.setLayout(column(heading, self._bar, actions, scroll, margins=(16, 12, 12, 4)))
+        self.setLayout(column(heading, self._bar, actions, Scrolling(listing), margins=(16, 12, 12, 4)))
         self._live = Live(self, self._refresh, bench.changed, theme.changed)
 
     def show_split(self, splitting: bool) -> None:
@@ -127,11 +125,10 @@ class Counts(QWidget):
                     (line.count, count, max(count, 1e9), f"Count of {name}"),
                     (line.left, mix.branches[0, position], count, f"{name} in the first branch"),
                 ):
-                    spin.blockSignals(True)
-                    spin.setDecimals(decimals)
-                    spin.setMaximum(most)
-                    spin.setValue(value)
-                    spin.blockSignals(False)
+                    with QSignalBlocker(spin):
+                        spin.setDecimals(decimals)
+                        spin.setMaximum(most)
+                        spin.setValue(value)
                     spin.setFixedWidth(width)
                     spin.setAccessibleName(about)
         self._last_title.setText("Share" if not self._splitting else "Go left" if len(mix.labels) == 2 else "Branch 1")

@@ -28,13 +28,13 @@ from splitlens.gui.widgets.basics import ElidedLabel, Segments, button, column, 
 from splitlens.gui.widgets.live import Live
 from splitlens.gui.widgets.slots import Pages
 
-EXHIBITS = {"curves": "Curves", "triangle": "Triangle", "draw": "Draw balls", "code": "Code", "split": "Split"}
-_KINDS: dict[str, Callable[[Bench], QWidget]] = {
-    "curves": Curves,
-    "triangle": Triangle,
-    "draw": Drawing,
-    "code": Coding,
-    "split": Split,
+#: Each exhibit's title, and what builds it.
+EXHIBITS: dict[str, tuple[str, Callable[[Bench], QWidget]]] = {
+    "curves": ("Curves", Curves),
+    "triangle": ("Triangle", Triangle),
+    "draw": ("Draw balls", Drawing),
+    "code": ("Code", Coding),
+    "split": ("Split", Split),
 }
 
 
@@ -48,7 +48,8 @@ class Lab(QWidget):
         self._leave, self.bench = leave, Bench(self)
         back = button("← Close lab", leave, tip="Leave the lab (Esc)")
         back.setObjectName("lab.back")
-        self._source, self._switch = ElidedLabel(role="muted"), Segments(EXHIBITS)
+        self._source = ElidedLabel(role="muted")
+        self._switch = Segments({name: title for name, (title, _) in EXHIBITS.items()})
         self._source.setObjectName("lab.source")
         self._switch.setObjectName("lab.exhibits")
         self._switch.setAccessibleName("Exhibit")
@@ -74,7 +75,7 @@ class Lab(QWidget):
         self.open_exhibit("curves")
 
     def _build(self, name: str) -> QWidget:
-        exhibit = _KINDS[name](self.bench)
+        exhibit = EXHIBITS[name][1](self.bench)
         exhibit.setObjectName(f"lab.{name}")
         if isinstance(exhibit, Curves):
             exhibit.halve.toggled.connect(self.changed)
@@ -133,10 +134,6 @@ class Lab(QWidget):
     def draws(self) -> int:
         """How many balls were drawn since the counts last changed."""
         return len(self._drawing.guessing)
-
-    @property
-    def wrong_guesses(self) -> int:
-        return self._drawing.guessing.wrong
 
     def draw(self, times: int) -> None:
         self._drawing.draw(times)

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
+from splitlens.core.formatting import count_text
 from splitlens.core.lessons.walkthrough import Walkthrough
 from splitlens.gui.commands import Commands
 from splitlens.gui.learn.bookmarks import bookmark, is_finished
-from splitlens.gui.learn.card import Card
 from splitlens.gui.widgets.basics import STRETCH, button, column, label, row
+from splitlens.gui.widgets.card import Card
+from splitlens.gui.widgets.scrolling import Scrolling
 
 
 class Contents(QWidget):
@@ -18,10 +19,8 @@ class Contents(QWidget):
         super().__init__()
         self.setObjectName("learn.contents")
         self._commands, self._begin = commands, begin
-        self._message, self._scroll = label(wrap=True), QScrollArea(widgetResizable=True)
-        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._message, self._scroll = label(role="notice", wrap=True), Scrolling()
         self._message.setObjectName("learn.message")
-        self._message.setProperty("role", "notice")
         self._message.setContentsMargins(16, 8, 16, 8)
         close = button("Close", lambda: commands.run("learn.panel"), "link")
         close.setObjectName("learn.close")
@@ -45,22 +44,19 @@ class Contents(QWidget):
         cards[-1].setEnabled(bool(command.enabled()))
         sheet = QWidget()
         sheet.setLayout(column(*cards, STRETCH, margins=(16, 6, 16, 6)))
-        # The card that was clicked may still be handling its click.
-        if old := self._scroll.takeWidget():
-            old.deleteLater()
-        self._scroll.setWidget(sheet)
+        self._scroll.replace(sheet)
         self.setFocusProxy(cards[0])
 
 
 def _standing(walkthrough: Walkthrough) -> str:
     if page := bookmark(walkthrough):
         return f"{page + 1} of {len(walkthrough)}"
-    return "✓ Done" if is_finished(walkthrough) else f"{len(walkthrough)} page{'s' * (len(walkthrough) > 1)}"
+    return "✓ Done" if is_finished(walkthrough) else count_text(len(walkthrough), "page")
 
 
 def _card(name: str, title: str, about: str, standing: str, pressed: Callable[[], object]) -> Card:
     head = row(label(title, "strong", wrap=True), label(standing, "good" if "✓" in standing else "small"))
     head.setStretch(0, 1)
-    card = Card(name, title, column(head, label(about, "muted", wrap=True), spacing=1), pressed)
+    card = Card(name, title, column(head, label(about, "muted", wrap=True), spacing=1, margins=(12, 7, 12, 7)), pressed)
     card.setAccessibleDescription(f"{about} {standing}")
     return card

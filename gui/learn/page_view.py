@@ -3,17 +3,18 @@
 from functools import partial
 from itertools import pairwise
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QLabel, QLineEdit, QScrollArea, QSlider, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtWidgets import QLabel, QLineEdit, QSlider, QWidget
 
 from splitlens.core.errors import SplitlensError
 from splitlens.core.lessons.page import Page
 from splitlens.core.teaching.answers import Verdict
 from splitlens.gui.commands import Commands
-from splitlens.gui.learn.card import Card
 from splitlens.gui.learn.guide import Guide
 from splitlens.gui.learn.prose_view import ProseView
 from splitlens.gui.widgets.basics import STRETCH, ElidedLabel, button, column, frame, label, row, set_role
+from splitlens.gui.widgets.card import Card
+from splitlens.gui.widgets.scrolling import Scrolling
 
 
 class PageView(QWidget):
@@ -46,14 +47,11 @@ class PageView(QWidget):
         for name, widget in (named | {"answer": self._field, "check": self._check, "restore": self._restore}).items():
             widget.setObjectName(f"learn.{name}")
 
-        sheet, self._scroll = QWidget(), QScrollArea(widgetResizable=True)
+        sheet = QWidget()
         answering = column(self._choice_box, row(self._field, self._check), spacing=0)
         parts = (row(self._skip, STRETCH), self._title, self._fault, self._text, self._prompt, answering, self._reply)
         sheet.setLayout(column(*parts, STRETCH, spacing=9, margins=(16, 4, 16, 10)))
-        self._scroll.setWidget(sheet)
-        self._scroll.setAccessibleName("This page")
-        self._scroll.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroll = Scrolling(sheet, "This page")
         self._title.setMinimumWidth(1)
         self._to_reply = QTimer(self, singleShot=True, interval=30)
         self._to_reply.timeout.connect(self._scroll_to_reply)
@@ -79,7 +77,9 @@ class PageView(QWidget):
         self._choices = {}
         for number, choice in enumerate(page.choices if page else (), 1):
             text = label(choice, wrap=True)
-            card = Card(f"learn.choice.{number}", choice, row(text), partial(self._choose, choice))
+            card = Card(
+                f"learn.choice.{number}", choice, row(text, margins=(12, 7, 12, 7)), partial(self._choose, choice)
+            )
             self._choice_box.addWidget(card)
             self._choices[choice] = card, text
             card.show()
@@ -115,10 +115,9 @@ class PageView(QWidget):
         self._lesson.setText(lesson.title)
         self._place.setText(f"{guide.position + 1:,} of {len(lesson):,}")
         if not self._slider.isSliderDown():
-            self._slider.blockSignals(True)
-            self._slider.setRange(0, len(lesson) - 1)
-            self._slider.setValue(guide.position)
-            self._slider.blockSignals(False)
+            with QSignalBlocker(self._slider):
+                self._slider.setRange(0, len(lesson) - 1)
+                self._slider.setValue(guide.position)
         self._next.setText("Finish" if guide.position == len(lesson) - 1 else "Next")
         set_role(self._next, "" if guide.waiting else "primary")
         for part in (self._aside, self._restore):

@@ -3,9 +3,8 @@
 import textwrap
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QWidget
 
 from splitlens.core.errors import SplitlensError
 from splitlens.core.formatting import count_text
@@ -17,6 +16,7 @@ from splitlens.core.trees.words import Condition, path_conditions, prediction_te
 from splitlens.gui.store import Store
 from splitlens.gui.widgets.basics import STRETCH, ElidedLabel, button, column, label, row, set_role
 from splitlens.gui.widgets.live import Live
+from splitlens.gui.widgets.scrolling import Scrolling
 
 _ACROSS = 3
 # Of a tree that asks about more columns than this, the others get a field once the case meets them.
@@ -67,8 +67,8 @@ class CasePanel(QWidget):
         heading.setStretch(0, 1)
         verdict.setLayout(column(heading, self._support, self._remark, self._path, STRETCH, spacing=3))
         box = row(spacing=18, margins=(20, 8, 10, 0))
-        box.addWidget(_scrolling(verdict), 2)
-        box.addWidget(_scrolling(sheet), 3)
+        box.addWidget(Scrolling(verdict), 2)
+        box.addWidget(Scrolling(sheet), 3)
         self.setLayout(box)
         self._live = Live(self, self._refresh, store.changed)
         store.opened.connect(self._forget)
@@ -153,11 +153,3 @@ def _support_text(tree: Tree, leaf: int) -> str:
         return f"The mean of {rows}."
     chance = share_text(tree.probabilities[leaf, tree.prediction[leaf]])
     return f"{'Weighted probability' if tree.problem.weighted else 'Probability'} {chance}, from {rows}."
-
-
-def _scrolling(content: QWidget) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setWidget(content)
-    return area

@@ -3,18 +3,16 @@
 import math
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from splitlens.core.formatting import count_text
 from splitlens.core.trees.words import share_text
 from splitlens.core.validation.evaluation import ClassScores
+from splitlens.gui.panels.table_model import Index, Role
 from splitlens.gui.theme import theme
 from splitlens.gui.widgets.basics import tooltip
-
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
 
 # With more classes than this, columns are headed by numbers, and the rates come first so that they stay in sight.
 _FEW = 3
@@ -120,9 +118,9 @@ class ConfusionMatrix(QTableView):
         width = self.fontMetrics().horizontalAdvance
         cell = width(f"{max(int(scores.confusion.max()), 10):,}") + 10
         for column in range(matrix.columnCount()):
-            heading = width(matrix.headerData(column, Qt.Orientation.Horizontal)) + 10
+            heading = width(matrix.headerData(column, Qt.Orientation.Horizontal)) + 16
             compact = matrix.numbered and isinstance(matrix.meaning(column), int)
-            self.setColumnWidth(column, max(cell, min(heading, 76), 0 if compact else width("100.0%") + 14))
+            self.setColumnWidth(column, max(cell, min(heading, 84), 0 if compact else width("100.0%") + 14))
         self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT if matrix.numbered else 32)
         self.viewport().update()
 

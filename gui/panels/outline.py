@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractItemModel, QModelIndex, Qt
 from PySide6.QtWidgets import QHeaderView, QTreeView, QWidget
 
 from splitlens.core.formatting import score_text
@@ -12,13 +12,12 @@ from splitlens.core.trees.tree import Tree
 from splitlens.core.trees.words import branch_condition, prediction_text
 from splitlens.core.validation.tally import Tally
 from splitlens.gui.commands import Commands
+from splitlens.gui.panels.table_model import LEFT, RIGHT, ROOT, Index
 from splitlens.gui.store import Store
 from splitlens.gui.theme import theme
 from splitlens.gui.widgets.basics import STRETCH, ElidedLabel, button, column, row, tooltip
 from splitlens.gui.widgets.live import Live
 
-Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
 _RULE, _ROWS, _IMPURITY, _PREDICTION, _COUNTS = range(5)
 #: Deeper than this, indenting would push the rules out of sight, so the list starts further down the tree.
 _LEVELS = 16
@@ -52,23 +51,23 @@ class OutlineModel(QAbstractItemModel):
     def index_of(self, node: int) -> QModelIndex:
         return self.createIndex(self.tree.branch(node) if self.tree and node != self.top else 0, 0, node)
 
-    def index(self, row: int, column: int, parent: Index = _ROOT) -> QModelIndex:
+    def index(self, row: int, column: int, parent: Index = ROOT) -> QModelIndex:
         if not self.tree or not 0 <= row < self.rowCount(parent) or not 0 <= column <= _COUNTS:
             return QModelIndex()
         node = self.tree.children(parent.internalId())[row] if parent.isValid() else self.top
         return self.createIndex(row, column, node)
 
-    def parent(self, index: Index = _ROOT) -> QModelIndex:  # type: ignore[override]
+    def parent(self, index: Index = ROOT) -> QModelIndex:  # type: ignore[override]
         if not (self.tree and index.isValid()) or index.internalId() == self.top:
             return QModelIndex()
         return self.index_of(self.tree.parent(index.internalId()))
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         if not self.tree or parent.column() > 0:
             return 0
         return len(self.tree.children(parent.internalId())) if parent.isValid() else 1
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return _COUNTS + 1
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
@@ -127,8 +126,7 @@ def _alone(tree: Tree, node: int) -> Tree:
 
 
 def _alignment(part: int) -> Qt.AlignmentFlag:
-    side = Qt.AlignmentFlag.AlignRight if part in (_ROWS, _IMPURITY) else Qt.AlignmentFlag.AlignLeft
-    return side | Qt.AlignmentFlag.AlignVCenter
+    return RIGHT if part in (_ROWS, _IMPURITY) else LEFT
 
 
 class _List(QTreeView):

@@ -3,19 +3,20 @@
 import random
 from collections.abc import Callable
 
-import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from splitlens.core.criteria import CRITERIA
-from splitlens.core.dataset import Dataset
+from splitlens.core.dataset import Dataset, Rows
 from splitlens.core.formatting import count_text
+from splitlens.core.inspection.listing import sorted_rows
 from splitlens.core.progress import Progress
 from splitlens.core.teaching.exercise import EXERCISE_CRITERIA, exercise
 from splitlens.core.teaching.practice import Round
 from splitlens.core.trees.words import path_text
 from splitlens.gui.panels.practice_questions import Questions
+from splitlens.gui.panels.sorting import Sorting
 from splitlens.gui.panels.table_model import TableModel, TableView
 from splitlens.gui.store import Store
 from splitlens.gui.widgets.basics import STRETCH, Segments, button, column, frame, label, row
@@ -56,9 +57,8 @@ class Practice(QWidget):
         self._again = button("Start again", self._restart, "link")
         self._model = TableModel(self)
         self._rows = TableView("Rows of the node", self._model)
-        self._rows.horizontalHeader().setSortIndicatorShown(True)
-        self._rows.horizontalHeader().sortIndicatorChanged.connect(self._sort)
-        self._rows.activated.connect(lambda cell: self._rows.sortByColumn(cell.column(), Qt.SortOrder.AscendingOrder))
+        self._sorting = Sorting(self._rows)
+        self._sorting.changed.connect(self._sort)
         controls = {
             "back": back, "source": self._sources, "criterion": self._criteria, "seed": self._seed, "new": fresh,
             "adopt": adopt, "score": self._score, "again": self._again, "rows": self._rows, "ending": self._ending,
@@ -71,8 +71,8 @@ class Practice(QWidget):
         self._node.setLayout(column(self._place, self._facts, self._rows, hint, margins=(16, 14, 0, 0)))
         self._node.setMinimumWidth(440)
         self._body = row(spacing=0)
-        self._body.addWidget(self._node, 2)
-        self._body.addWidget(self._ending, 3)
+        self._body.addWidget(self._node, 1)
+        self._body.addWidget(self._ending, 1)
         top = row(back, 6, label("Practice", "heading"), 6, self._sources, STRETCH, *self._for_exercise)
         top.setContentsMargins(12, 6, 12, 6)
         foot = row(self._again, STRETCH, self._score, margins=(12, 4, 20, 6))
@@ -160,12 +160,12 @@ class Practice(QWidget):
         self._questions.finished.connect(self._go_on)
         self._place.setText(f"Split {round.document.step}: {path_text(round.tree, round.node)}")
         self._facts.setText(facts if len(facts) < _LONGEST_FACTS else facts[:_LONGEST_FACTS] + "…")
-        self._rows.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self._sorting.order = None
         self._model.show([dataset.table.column(dataset.problem.target), *dataset.columns], round.study.rows)
         self._rows.fit_columns()
         self._ending.hide()
         self._node.show()
-        self._body.addWidget(self._questions, 3)
+        self._body.addWidget(self._questions, 1)
         self._questions.show()
         if self.isVisible() and not typing_seed:
             self._questions.setFocus()
@@ -178,12 +178,17 @@ class Practice(QWidget):
         if self._round:
             self._load(self._round.following, f"That was the last split.\n{self._score.text()}.")
 
-    def _sort(self, position: int, order: Qt.SortOrder) -> None:
-        if self._round and position >= 0:
-            columns, rows = self._model.columns, self._round.study.rows
-            sign = 1 if order == Qt.SortOrder.AscendingOrder else -1
-            self._jobs.run(
-                "practice sort",
-                lambda _: rows[np.argsort(sign * columns[position].values[rows], kind="stable")],
-                lambda ordered: self._model.show(columns, ordered),
-            )
+    def _sort(self) -> None:
+        if not self._round:
+            return
+        columns, rows, order = self._model.columns, self._round.study.rows, self._sorting.order
+
+        def show(ordered: Rows) -> None:
+            position = self._rows.currentIndex().column()
+            self._model.show(columns, ordered)
+            self._model.titles = self._sorting.titled(self._model.titles)
+            self._rows.setCurrentIndex(self._model.index(0, position))
+
+        self._jobs.run(
+            "practice sort", lambda _: sorted_rows(columns[order[0]], rows, order[1]) if order else rows, show
+        )

@@ -26,6 +26,7 @@ _DISPLAY, _EDIT, _TIP, _ALIGNMENT = (
     int(Role.TextAlignmentRole),
 )
 _INK, _WASH, _MARK = int(Role.ForegroundRole), int(Role.BackgroundRole), int(Role.DecorationRole)
+_FONT = int(Role.FontRole)
 LINE_HEIGHT = 23
 _LONG_TEXT = 24
 _SAMPLED = 12
@@ -34,7 +35,7 @@ _SAMPLED = 12
 class LazyModel(QAbstractTableModel):
     """A model of `lines` by `titles`, whose subclass answers for one cell at a time, in plain values."""
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject | None) -> None:
         super().__init__(parent)
         self.lines = 0
         self.titles: list[str] = []
@@ -55,6 +56,9 @@ class LazyModel(QAbstractTableModel):
         """A small picture before the text."""
         return None
 
+    def bold(self, line: int) -> bool:
+        return False
+
     def line_title(self, line: int) -> str:
         return f"{line + 1:,}"
 
@@ -74,6 +78,8 @@ class LazyModel(QAbstractTableModel):
             return QColor(colour) if colour else None
         if role == _MARK:
             return self.mark(index.row(), index.column())
+        if role == _FONT and self.bold(index.row()):
+            return theme.font(bold=True)
         if role == _TIP and len(text := self.text(index.row(), index.column())) > _LONG_TEXT:
             return tooltip(text[:2000])
         return None

@@ -61,7 +61,8 @@ def test_drawing_runs_until_the_lab_is_left_and_starts_again_for_another_box(app
     lab.open_exhibit("draw")
     with qtbot.waitSignal(lab.changed):
         app.click("lab.draw.many")
-    assert lab.draws == 1000 and f"{lab.wrong_guesses} wrong of 1,000" in app.text("lab.draw")
+    wrong = app.find("lab.draw").guessing.wrong
+    assert lab.draws == 1000 and f"{wrong} wrong of 1,000" in app.text("lab.draw")
     app.click("lab.draw.run")
     qtbot.waitUntil(lambda: lab.draws > 1100)
     app.click("lab.back")

@@ -1,5 +1,4 @@
 import pandas as pd
-from PySide6.QtCore import Qt
 
 
 def answer(app, text):
@@ -45,13 +44,17 @@ def test_categories_are_grouped_and_the_last_split_ends_it(app):
     assert "That was the last split.\n1 of 3" in app.text()
 
 
-def test_rows_sort_by_a_column(app):
+def test_enter_sorts_the_rows_up_and_then_down(app):
     app.open_sample("fifteen-rows")
     app.run("learn.practice")
     rows = app.find("practice.rows")
-    rows.sortByColumn(3, Qt.SortOrder.AscendingOrder)
-    app.settle()
-    assert [rows.model().text(line, 3) for line in range(3)] == ["15", "18", "33"]
+    rows.setFocus()
+    rows.setCurrentIndex(rows.model().index(0, 3))
+    app.press("Return")
+    ages = [rows.model().text(line, 3) for line in range(15)]
+    assert ages[:3] == ["15", "18", "33"]
+    app.press("Return")
+    assert [rows.model().text(line, 3) for line in range(15)] == ages[::-1]
 
 
 def test_an_exercise_needs_no_table_and_opens_to_export_its_key(app, tmp_path):

@@ -3,7 +3,7 @@
 import csv
 import io
 
-from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemDelegate, QWidget
 
@@ -123,7 +123,7 @@ class Grid(TableView):
         first, last = (selection.at(0).topLeft(), selection.at(0).bottomRight()) if selection.count() else (here, here)
         return range(first.row(), min(last.row() + 1, len(self.cells.rows))), range(first.column(), last.column() + 1)
 
-    def currentChanged(self, current: QModelIndex | QPersistentModelIndex, previous: Index) -> None:
+    def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
         if current.isValid():
             self.heading.current = current.column()

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShortcut
-from PySide6.QtWidgets import QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from splitlens.core.editing.draft import Draft
 from splitlens.core.formatting import count_text
@@ -15,6 +15,7 @@ from splitlens.gui.panels.data.grid import Grid
 from splitlens.gui.panels.data.source_form import SourceForm
 from splitlens.gui.widgets.basics import STRETCH, ElidedLabel, button, column, frame, label, row
 from splitlens.gui.widgets.live import Live
+from splitlens.gui.widgets.scrolling import Scrolling
 
 _SIDE_WIDTH = 340
 _TALLEST_NOTICES = 130
@@ -47,13 +48,9 @@ class DataPage(QWidget):
             margins=(18, 6, 12, 6),
         )
         tools.setStretch(0, 1)
-        side = QScrollArea(widgetResizable=True)
-        side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        side.setWidget(
-            frame("", column(self._column, frame("rule"), self._source, STRETCH, spacing=14, margins=(16, 12, 14, 12)))
-        )
+        forms = column(self._column, frame("rule"), self._source, STRETCH, spacing=14, margins=(16, 12, 14, 12))
+        side = Scrolling(frame("", forms))
         side.setFixedWidth(_SIDE_WIDTH)
-        side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._refusal_bar = frame("error", row(self._refusal, margins=(18, 8, 12, 8)))
         self._refusal_bar.hide()
         edge = frame("segments")
@@ -149,16 +146,13 @@ class DataPage(QWidget):
         self._editor.change(f"Delete {name}", lambda draft, _: draft.without_column(name))
 
 
-class _Notices(QScrollArea):
+class _Notices(Scrolling):
     """What was decided for the user, and a way back for each column that was left out. Hidden if there is none."""
 
     def __init__(self, editor: Editor) -> None:
-        super().__init__(widgetResizable=True)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        super().__init__(name="Notices")
         self._editor = editor
         self.setObjectName("data.notices")
-        self.setAccessibleName("Notices")
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     def follow(self, draft: Draft, more: tuple[str, ...]) -> None:
         notices, links = [*draft.table.notices, *more][:_MOST_NOTICES], row(spacing=4)
@@ -172,9 +166,7 @@ class _Notices(QScrollArea):
         text = label("\n".join(notices), wrap=True)
         text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         sheet = frame("canvas", column(links, *[text] * bool(notices), STRETCH, spacing=2, margins=(18, 6, 12, 8)))
-        if old := self.takeWidget():
-            old.deleteLater()
-        self.setWidget(sheet)
+        self.replace(sheet)
         wanted = sheet.heightForWidth(self.window().width() - _SIDE_WIDTH) if notices else sheet.sizeHint().height()
         self.setFixedHeight(min(wanted, _TALLEST_NOTICES))
         self.setVisible(bool(notices or unused))

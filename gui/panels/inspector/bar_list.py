@@ -4,15 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QAbstractListModel, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from splitlens.gui.panels.table_model import ROOT, Index
 from splitlens.gui.theme import theme
 from splitlens.gui.widgets.basics import tooltip
 
 ROW = 26
-Index = QModelIndex | QPersistentModelIndex
 _MEASURED_ROWS = 30
 
 
@@ -37,7 +37,7 @@ class _Entries(QAbstractListModel):
         self.count = 0
         self.entry: Callable[[int], Entry] = lambda _: Entry("", "")
 
-    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else self.count
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
@@ -127,6 +127,9 @@ class BarList(QListView):
 
     def entry(self, row: int) -> Entry:
         return self._entries.entry(row)
+
+    def clear(self) -> None:
+        self.show_entries(0, lambda _: Entry("", ""))
 
     def show_entries(self, count: int, entry: Callable[[int], Entry]) -> None:
         self._entries.beginResetModel()

@@ -1,8 +1,8 @@
 """The inspector's parts, kept in step with the selection."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from splitlens.core.document import Document
 from splitlens.core.inspection.distribution import Distribution
@@ -16,6 +16,7 @@ from splitlens.gui.store import Store
 from splitlens.gui.theme import theme
 from splitlens.gui.widgets.basics import STRETCH, column, frame, label
 from splitlens.gui.widgets.live import Live
+from splitlens.gui.widgets.scrolling import Scrolling
 
 _CHANNEL = "distribution"
 #: What is on show stays this many milliseconds after it is out of date, so that quick changes do not flicker.
@@ -24,13 +25,11 @@ _LOWEST_PLOT, _TALLEST_PLOT = 196, 460
 _SHORT_PANEL = 660
 
 
-class Inspector(QScrollArea):
+class Inspector(Scrolling):
     def __init__(self, store: Store, candidate: CandidateView) -> None:
-        super().__init__(widgetResizable=True)
+        super().__init__()
         self.setObjectName("inspector")
         self.setAccessibleName("Inspector")
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMinimumWidth(400)
         self._store, self._selection, self.candidate = store, store.selection, candidate
         self._distribution: Distribution | None = None
@@ -71,8 +70,7 @@ class Inspector(QScrollArea):
         taken = sum(max(part.heightForWidth(self.width()), 0) or part.sizeHint().height() for part in others)
         spare = self.height() - taken - 2
         lowest = _LOWEST_PLOT + 18 * (self._store.held_out is not None)
-        # Where the panel must scroll anyway, there is no point in squeezing the plot.
-        self.candidate.setFixedHeight(min(spare, _TALLEST_PLOT) if spare >= lowest else lowest + 60)
+        self.candidate.setFixedHeight(min(max(spare, lowest), _TALLEST_PLOT))
         self._ranking.setContentsMargins(0, 0, 0 if spare >= lowest else 10, 0)
 
     def _refresh_node(self) -> None:

@@ -40,7 +40,7 @@ class Ranking(QWidget):
     def show_waiting(self) -> None:
         self._study = None
         self._head("Ranking the columns…", "")
-        self._list.show_entries(0, lambda _: Entry("", ""))
+        self._list.clear()
 
     def show_branches(self, tree: Tree, node: int) -> None:
         """For a tree without its table, which has no other columns to rank."""

@@ -55,7 +55,7 @@ class StabilityView(QWidget):
     def _say(self, text: str, again: bool = False) -> None:
         self._text.setText(text)
         self._again.setVisible(again)
-        self._list.show_entries(0, lambda _: Entry("", ""))
+        self._list.clear()
 
     def _interrupted(self) -> None:
         if self.study and not self._result:

@@ -17,7 +17,6 @@ class Card(QPushButton):
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
-        content.setContentsMargins(12, 7, 12, 7)
         self._content = content
         self.setLayout(content)
         self.clicked.connect(lambda: pressed())
