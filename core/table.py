@@ -46,15 +46,19 @@ class Notation:
     day_first: bool | None = None
     #: The texts that stand for a blank.
     missing: tuple[str, ...] = ()
+    #: Whether stray words among the values were read as blank too. They may be private, so they are not kept.
+    strays: bool = False
 
     def to_dict(self) -> dict[str, Any]:
         """Only what differs from the defaults, so most columns give {}."""
         data = {"decimal": self.decimal, "day_first": self.day_first, "missing": list(self.missing)}
+        data["strays"] = self.strays or None
         return {key: value for key, value in data.items() if value not in ("", None, [])}
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> "Notation":
-        return cls(data.get("decimal", ""), data.get("day_first"), tuple(data.get("missing", ())))
+        missing = tuple(data.get("missing", ()))
+        return cls(data.get("decimal", ""), data.get("day_first"), missing, bool(data.get("strays")))
 
 
 @dataclass(frozen=True, eq=False)

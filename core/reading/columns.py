@@ -10,7 +10,7 @@ from splitlens.core.formatting import count_text, date_text, number_text, shorte
 from splitlens.core.reading import labels, markers
 from splitlens.core.reading.arrays import Floats, Mask, among, as_strings, as_texts, matches, spread
 from splitlens.core.reading.cells import EXACT_LIMIT, Cells
-from splitlens.core.reading.dates import CLOCK_TIME, DOUBTFUL_YEAR, dates_from_numbers, read_dates
+from splitlens.core.reading.dates import CLOCK_TIME, DOUBTFUL_YEAR, clock_seconds, dates_from_numbers, read_dates
 from splitlens.core.reading.numerals import read_numbers
 from splitlens.core.table import MAX_CLASSES, Column, Kind, Notation
 
@@ -18,7 +18,8 @@ _NAMED = 3
 _GLANCE = 1_000
 # A column of no more different numbers than this may well be codes.
 _FEW_NUMBERS = 10
-_MOST_MARKERS = 20
+# A word among values is kept with the tree, as a marker for a blank, only if so many rows hold it.
+_MARKER_ROWS, _MOST_MARKERS = 5, 20
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Rules:
     sure_of_order: bool = False
     #: The source declares its labels, so no two of them are the same.
     literal: bool = False
-    #: A cell that does not fit `kind` is an error rather than a blank.
+    #: A cell that does not fit `kind` is an error rather than a blank, unless `likely` has strays.
     strict: bool = False
 
 
@@ -111,7 +112,7 @@ def _as_numbers(name: str, cells: Cells, rules: Rules, notices: list[str]) -> Co
         if not rules.kind:
             notices.append(f"{name}: {merged} are too long to tell apart as numbers, so it is read as ordered labels.")
             codes, categories = labels.in_natural_order(cells.without(np.isnan(read.values)).all_text())
-            return Column(name, Kind.ORDERED, codes, categories, notation=Notation(missing=blanked))
+            return Column(name, Kind.ORDERED, codes, categories, notation=blanked)
         notices.append(f"{name}: {merged} are too long to tell apart as numbers, and count as equal.")
     if rules.missing:
         sentinels = read_numbers(as_texts(rules.missing), likely=read.decimal or ".").values
@@ -123,7 +124,7 @@ def _as_numbers(name: str, cells: Cells, rules: Rules, notices: list[str]) -> Co
         taken = number_text(read.values[among(cells.texts, [read.ambiguous])][0])
         notices.append(f"{name}: {read.ambiguous!r} is read as {taken}. If that is wrong, set the decimal mark.")
     column = _numeric(name, values, _spellings(cells, read.values))
-    return replace(column, notation=Notation(read.decimal, missing=blanked), ambiguous=ambiguous)
+    return replace(column, notation=replace(blanked, decimal=read.decimal), ambiguous=ambiguous)
 
 
 def _numeric(name: str, values: Floats, spellings: dict[float, str]) -> Column:
@@ -181,7 +182,7 @@ def _as_dates(name: str, cells: Cells, rules: Rules, notices: list[str]) -> Colu
             f"{name}: {cells.texts[position].as_py()!r} is read as {date_text(per_text[position])}. "
             "If that is wrong, save the years with four digits."
         )
-    notation = Notation(day_first=read.day_first, missing=blanked)
+    notation = replace(blanked, day_first=read.day_first)
     return Column(name, Kind.DATE, values, notation=notation, ambiguous=ambiguous)
 
 
@@ -194,18 +195,18 @@ def _per_row(cells: Cells, per_text: Floats, others: Floats | None) -> Floats:
 
 def _blank_strays(
     name: str, cells: Cells, per_text: Floats, values: Floats, noun: str, rules: Rules, notices: list[str]
-) -> tuple[str, ...] | None:
-    """The texts that are no `noun` and become blanks, or None if they make the column categories."""
+) -> Notation | None:
+    """The record of the texts that are no `noun` and become blanks, or None if they make the column categories."""
     unread = np.isnan(per_text)
     if not unread.any():
-        return ()
+        return Notation()
     strays = unread & ~(markers.is_placeholder(cells.texts) & rules.usual_markers)
     stray_rows, value_rows = int(cells.counts[strays].sum()), int(np.count_nonzero(~np.isnan(values)))
     if not value_rows and not rules.kind:
         return None
     if stray_rows:
         named = _named_cells(cells, strays)
-        if rules.strict or not value_rows:
+        if (rules.strict and not rules.likely.strays) or not value_rows:
             raise SplitlensError(f"The column {name!r} should hold {noun}s, but has {named}.")
         cells_are = f"{count_text(stray_rows, 'cell')} with no {noun}"
         if not rules.kind and not (rules.usual_markers and _are_slips(cells.counts[strays], values, value_rows)):
@@ -213,7 +214,8 @@ def _blank_strays(
                 notices.append(f"{name}: read as categories, since it has {cells_are} ({named}).")
             return None
         notices.append(f"{name}: {cells_are} read as blank ({named}).")
-    return as_strings(cells.texts.filter(unread)[:_MOST_MARKERS])
+    kept = np.flatnonzero(unread & (~strays | (cells.counts >= _MARKER_ROWS)))[:_MOST_MARKERS]
+    return Notation(missing=as_strings(cells.texts.take(kept)), strays=len(kept) < int(unread.sum()))
 
 
 def _are_slips(counts: NDArray[np.intp], values: Floats, value_rows: int) -> bool:
@@ -241,14 +243,17 @@ def _as_labels(name: str, cells: Cells, rules: Rules, notices: list[str]) -> Col
             notices.append(f"{name}: labels that differ only in case or spacing count as one ({_groups(merged)}).")
         if apart:
             notices.append(f"{name}: codes that differ only in case are kept apart ({_groups(apart)}).")
+    kind = rules.kind or Kind.CATEGORICAL
     if rules.levels:
         codes, categories = labels.in_known_order(cells, rules.levels)
         if (others := categories[len(rules.levels) :]) and not rules.strict:
             notices.append(f"{name}: the order given leaves out {_groups([list(others)])}, placed last.")
+    elif rules.kind is not Kind.CATEGORICAL and len(cells.texts) > 2 and matches(cells.texts, CLOCK_TIME).all():
+        by_time = cells.texts.take(np.argsort(clock_seconds(cells.texts), kind="stable"))
+        kind, (codes, categories) = Kind.ORDERED, labels.in_known_order(cells, as_strings(by_time))
     else:
         codes, categories = labels.in_natural_order(cells)
-    times = not rules.kind and len(categories) > 2 and matches(cells.texts, CLOCK_TIME).all()
-    return Column(name, rules.kind or (Kind.ORDERED if times else Kind.CATEGORICAL), codes, categories)
+    return Column(name, kind, codes, categories)
 
 
 def _groups(groups: list[list[str]]) -> str:

@@ -145,7 +145,7 @@ def conformed_column(source: Column | Cells, feature: Trained, rules: Rules) -> 
         kind=feature.kind,
         levels=tuple(feature.categories),
         missing=missing,
-        likely=Notation(decimal, day_first),
+        likely=Notation(decimal, day_first, strays=trained.strays),
         sure_of_decimal=rules.sure_of_decimal or bool(trained.decimal),
         sure_of_order=rules.sure_of_order or trained.day_first is not None,
         strict=True,
