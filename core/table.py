@@ -48,17 +48,21 @@ class Notation:
     missing: tuple[str, ...] = ()
     #: Whether stray words among the values were read as blank too. They may be private, so they are not kept.
     strays: bool = False
+    #: The unit, currency or percent sign that went with the numbers.
+    unit: str = ""
 
     def to_dict(self) -> dict[str, Any]:
         """Only what differs from the defaults, so most columns give {}."""
         data = {"decimal": self.decimal, "day_first": self.day_first, "missing": list(self.missing)}
-        data["strays"] = self.strays or None
+        data |= {"strays": self.strays or None, "unit": self.unit}
         return {key: value for key, value in data.items() if value not in ("", None, [])}
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> "Notation":
         missing = tuple(data.get("missing", ()))
-        return cls(data.get("decimal", ""), data.get("day_first"), missing, bool(data.get("strays")))
+        return cls(
+            data.get("decimal", ""), data.get("day_first"), missing, bool(data.get("strays")), data.get("unit", "")
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -124,7 +124,7 @@ def _as_numbers(name: str, cells: Cells, rules: Rules, notices: list[str]) -> Co
         taken = number_text(read.values[among(cells.texts, [read.ambiguous])][0])
         notices.append(f"{name}: {read.ambiguous!r} is read as {taken}. If that is wrong, set the decimal mark.")
     column = _numeric(name, values, _spellings(cells, read.values))
-    return replace(column, notation=replace(blanked, decimal=read.decimal), ambiguous=ambiguous)
+    return replace(column, notation=replace(blanked, decimal=read.decimal, unit=read.affix), ambiguous=ambiguous)
 
 
 def _numeric(name: str, values: Floats, spellings: dict[float, str]) -> Column:
