@@ -237,9 +237,11 @@ class _Judge:
     def is_subheading(self, position: int) -> bool:
         """Whether the row under the header is a ruled line, or gives units or a survey's questions."""
         row = self.rows[position]
-        # A full row of single dashes may be labels, as in a table of + and -.
-        if all(map(_RULE.fullmatch, row.filled)) and any(len(cell) != 1 for cell in row.cells):
-            return True
+        if all(map(_RULE.fullmatch, row.filled)):
+            # A full row of single dashes may be labels, as in a table of + and -; above numbers it says "no unit".
+            below = {cell for later in self.rows[position + 1 :] for cell in later.cells}
+            if any(len(cell) != 1 for cell in row.cells) or (below & self.values and below.isdisjoint(row.cells)):
+                return True
         words, values = self._above_values(position)
         # Answers are headed by the choices that recur beneath them, but the respondent's number by nothing.
         if words and not values and not row.cells[0] and all(below.cells[0] for below in self.rows[position + 1 :]):

@@ -61,6 +61,7 @@ ANNOUNCED = {
     "comments": "# a, b, c, d\n# e\n" + CLEAN.replace("-4", "# later\n-4"),
     "group names": "Shop,,Result\n" + CLEAN,
     "units": "size,city,ok\n(kg),,\n" + BODY,
+    "no units": "size,city,ok\n-,-,-\n" + BODY,
     "empty rows": CLEAN + ",,\n,,\n",
     "totals": CLEAN + "Total,,4\n",
     "note": CLEAN + "\nSource: a survey\n",
