@@ -5,7 +5,7 @@ from splitlens.core.formatting import score_text
 from splitlens.core.inspection.study import Study
 from splitlens.core.outcome import split_score
 from splitlens.core.problem import Problem
-from splitlens.core.trees.nodes import Stop
+from splitlens.core.trees.nodes import SplitKind, Stop
 from splitlens.core.trees.tree import Tree
 from splitlens.core.trees.words import share_text, split_text, stop_text
 
@@ -31,8 +31,11 @@ def standing_text(study: Study, feature: str, tree: Tree, node: int) -> str:
     if feature != best.feature or not _alike(tree, node, best.stump):
         return f"{text} · tied with the best: {best_text}"
     if best.tied_with:
-        return f"{text} · the best, tied with {split_text(study.candidate(best.tied_with[0]).stump)}"
-    return f"{text} · the best split" + ", tied with another of this column" * best.tied_within
+        return f"{text} · leftmost, so it wins a tie with {split_text(study.candidate(best.tied_with[0]).stump)}"
+    if best.tied_within:
+        why = "lowest threshold, so it " * (best.rule.kind is SplitKind.THRESHOLD)
+        return f"{text} · {why}wins a tie within this column"
+    return f"{text} · the best split"
 
 
 def errors_text(problem: Problem, errors: tuple[float, float]) -> str:
