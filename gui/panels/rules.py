@@ -23,7 +23,7 @@ from splitlens.gui.widgets.live import Live
 
 _IF, _THEN, _ROWS, _PURITY = range(4)
 _MEASURED = 12
-_LONGEST = 2_000
+_LONGEST, _MOST_LINES = 2_000, 12
 
 
 class _RulesModel(LazyModel):
@@ -67,13 +67,15 @@ class RulesPanel(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store, self._following = store, False
-        self._opened: int | None = None
         self.model = _RulesModel(self)
         self.view = TableView("Rules", self.model)
         self.view.verticalHeader().hide()
         self.view.setWordWrap(True)
         self.view.setShowGrid(True)
+        self.view.setVerticalScrollMode(TableView.ScrollMode.ScrollPerPixel)
         self.view.horizontalHeader().sectionResized.connect(self._fit_lines)
+        self.view.verticalScrollBar().valueChanged.connect(self._fit_lines)
+        self.view.verticalScrollBar().rangeChanged.connect(self._fit_lines)
         self.view.selectionModel().currentRowChanged.connect(self._select)
         self.view.pressed.connect(self._select)
         self._sorting = Sorting(self.view)
@@ -122,23 +124,13 @@ class RulesPanel(QWidget):
         self._show_selection(max(position, 0))
 
     def _fit_lines(self) -> None:
-        """A rule has one or two lines of text, as the first few need, and the selected one has all that it needs."""
-        metrics, lines = self.fontMetrics(), self.view.verticalHeader()
-        room = QRect(0, 0, self.view.columnWidth(_IF) - 8, 0)
-
-        def height(text: str, most_lines: int) -> int:
-            needed = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, text[:_LONGEST]).height()
-            return max(min(needed, most_lines * metrics.lineSpacing()) + 6, LINE_HEIGHT)
-
-        texts = [self.model.text(line, _IF) for line in range(min(self.model.lines, _MEASURED))]
-        lines.setDefaultSectionSize(height(max(texts, key=len, default=""), 2))
-        if self._opened is not None and self._opened < self.model.lines:
-            lines.resizeSection(self._opened, lines.defaultSectionSize())
-        self._opened = self.view.currentIndex().row() if self.view.selectionModel().hasSelection() else None
-        if self._opened is not None:
-            lines.resizeSection(
-                self._opened, max(height(self.model.text(self._opened, _IF), 8), lines.defaultSectionSize())
-            )
+        """Rules differ at their ends, so each gets the height that it needs. Only those in sight are measured."""
+        view, metrics = self.view, self.fontMetrics()
+        room, line = QRect(0, 0, view.columnWidth(_IF) - 10, 0), max(view.rowAt(0), 0)
+        while line < self.model.lines and view.rowViewportPosition(line) < view.height():
+            needed = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, self.model.text(line, _IF)[:_LONGEST])
+            view.setRowHeight(line, max(min(needed.height(), _MOST_LINES * metrics.lineSpacing()) + 6, LINE_HEIGHT))
+            line += 1
 
     def _select(self, index: QModelIndex) -> None:
         if index.isValid() and not self._following and not self._store.jobs.busy("rules"):
@@ -158,7 +150,9 @@ class RulesPanel(QWidget):
         if not tree.is_leaf[node]:
             self.view.clearSelection()
         self._fit_lines()
-        self.view.scrollTo(first)
+        if self.view.visualRect(first).top() not in range(self.view.viewport().height() - LINE_HEIGHT):
+            # From the top, since the rules above it have yet to be measured.
+            self.view.scrollTo(first, TableView.ScrollHint.PositionAtTop)
         self.view.viewport().update()
 
     def _copy_current(self) -> None:

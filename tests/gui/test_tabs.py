@@ -146,6 +146,17 @@ def test_rules_follow_the_selection_both_ways_and_copy(penguins):
     assert QGuiApplication.clipboard().text().startswith("If flipper_length_mm > 206.5")
 
 
+def test_a_long_rule_in_sight_is_not_cut_short(app):
+    app.open_sample("breast-cancer")
+    app.press("G")
+    open_tab(app, "Rules")
+    view = app.find("rules")
+    line = max(range(view.model().lines), key=lambda line: len(view.model().text(line, 0)))
+    view.scrollTo(view.model().index(line, 0), view.ScrollHint.PositionAtTop)
+    app.settle()
+    assert view.rowHeight(line) >= view.sizeHintForRow(line) > 3 * view.fontMetrics().height()
+
+
 def test_history_goes_back_and_forth(penguins):
     tab = open_tab(penguins, "History")
     assert column_texts(tab.model, "Action") == ["Open penguins", "Step", "Step", "Step"]
