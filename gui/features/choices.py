@@ -1,4 +1,4 @@
-"""The toolbar's account of the table, and its target, criterion, settings and export controls."""
+"""The toolbar's account of the table, and its target, criterion and settings controls."""
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QComboBox, QMenu, QWidget, QWidgetAction
@@ -68,19 +68,11 @@ def install(window: Window) -> None:
             lambda: window.can_configure,
         ),
     )
-    export = button("Export", role="menu")
-    export.setObjectName("export")
-    export.setMenu(commands.menu("File/Export"))
 
-    def refresh() -> None:
-        settings.setEnabled(window.can_configure)
-        export.setEnabled(store.document is not None)
-
-    Live(settings, refresh, store.changed, window.pages.currentChanged)
+    Live(settings, lambda: settings.setEnabled(window.can_configure), store.changed, window.pages.currentChanged)
     window.toolbar.add(100, choices)
     window.toolbar.add(600, settings)
     window.toolbar.add(700, QWidget(), stretch=1)
-    window.toolbar.add(990, export)
     window.pages.currentChanged.connect(lambda: window.toolbar.setVisible(store.document is not None))
     window.toolbar.hide()
 

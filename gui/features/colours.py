@@ -1,4 +1,4 @@
-"""The user's own class colours."""
+"""The dark theme, and the user's own class colours."""
 
 from weakref import WeakKeyDictionary
 
@@ -32,8 +32,14 @@ def install(window: Window) -> None:
         if store.document:
             ColoursDialog(window, store.document.problem.classes).open()
 
+    def switch_theme() -> None:
+        theme.set_dark(not theme.dark)
+
     def has_classes() -> bool:
         return bool(store.document and store.document.problem.classes)
 
     store.changed.connect(follow_classes)
-    window.commands.add(Command("view.colours", "Class colours…", choose, "View", 910, enabled=has_classes))
+    window.commands.add(
+        Command("view.dark", "Dark theme", switch_theme, "View", 900, "Ctrl+D", checked=lambda: theme.dark),
+        Command("view.colours", "Class colours…", choose, "View", 910, enabled=has_classes),
+    )

@@ -1,22 +1,50 @@
-"""The Export menu's formats."""
+"""The Export menu, and its button: the tree in every format, and the plots."""
 
 from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QGraphicsView
 
 from splitlens.core.exports import FORMATS
 from splitlens.core.progress import Progress
 from splitlens.gui.commands import Command
 from splitlens.gui.opening import export_file
 from splitlens.gui.saved import as_project
+from splitlens.gui.widgets.basics import button
 from splitlens.gui.window import Window
+
+_MENU = "File/Export"
 
 
 def install(window: Window) -> None:
-    for position, (name, format) in enumerate(FORMATS.items()):
-        order = (300 if position < 4 else 400) + 10 * (position + 1)
-        run = partial(_export, window, name)
-        window.commands.add(
-            Command(f"export.{name}", f"{format.title}…", run, "File/Export", order, "", lambda: window.store.document)
-        )
+    store, commands = window.store, window.commands
+
+    def export_json() -> None:
+        if document := store.document:
+            export_file(window, "Export the tree", "-tree.json", "JSON (*.json)", lambda _: document.tree.to_json())
+
+    def plots() -> list[Any]:
+        """Known by what they do, since importing their class would load pyqtgraph at start-up."""
+        views = window.findChildren(QGraphicsView)
+        return [view for view in views if view.isVisible() and hasattr(view, "ask_to_save")]
+
+    def export_plot() -> None:
+        from splitlens.gui.plots.saving import SavePlotDialog
+
+        SavePlotDialog(window, plots()).open()
+
+    commands.add(
+        Command("export.json", "Tree as JSON…", export_json, _MENU, 300, "Ctrl+E", lambda: store.document),
+        Command("export.plot", "Plot as PNG or SVG…", export_plot, _MENU, 490, enabled=plots),
+    )
+    for position, (name, format) in enumerate(FORMATS.items(), 1):
+        order, run = (300 if position <= 4 else 400) + 10 * position, partial(_export, window, name)
+        commands.add(Command(f"export.{name}", f"{format.title}…", run, _MENU, order, "", lambda: store.document))
+    commands.menu(_MENU).aboutToShow.connect(commands.refresh)
+    opener = button("Export", role="menu")
+    opener.setObjectName("export")
+    opener.setMenu(commands.menu(_MENU))
+    window.toolbar.add(990, opener)
 
 
 def _export(window: Window, name: str) -> None:

@@ -1,4 +1,4 @@
-"""Opening files and samples, the start page, and exporting the tree's JSON."""
+"""Opening files and samples, and the start page."""
 
 from functools import partial
 from pathlib import Path
@@ -7,9 +7,8 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QDropEvent
 
 from splitlens.core.samples import samples
-from splitlens.core.trees.tree import Tree
 from splitlens.gui.commands import Command
-from splitlens.gui.opening import export_file, open_path, open_sample
+from splitlens.gui.opening import open_path, open_sample
 from splitlens.gui.panels.start import StartPage
 from splitlens.gui.widgets.file_dialogs import ask_to_open
 from splitlens.gui.window import Window
@@ -27,11 +26,6 @@ def install(window: Window) -> None:
         if path := ask_to_open(window, "Open a table, a tree or a project", _KINDS):
             open_path(window, path)
 
-    def export() -> None:
-        if store.document:
-            tree: Tree = store.document.tree
-            export_file(window, "Export the tree", "-tree.json", "JSON (*.json)", lambda _: tree.to_json())
-
     def start_page() -> StartPage:
         page = StartPage(window.commands)
         page.sample_chosen.connect(lambda name: open_sample(window, name))
@@ -47,13 +41,7 @@ def install(window: Window) -> None:
     window.commands.add(
         Command("file.open", "Open…", choose, "File", 10, "Ctrl+O", tip="Open a table, a tree or a project"),
         *(
-            Command(
-                f"sample.{name}",
-                sample.title,
-                partial(open_sample, window, name),
-                "File/Samples",
-                20,
-            )
+            Command(f"sample.{name}", sample.title, partial(open_sample, window, name), "File/Samples", 20)
             for name, sample in samples().items()
         ),
         Command(
@@ -66,7 +54,6 @@ def install(window: Window) -> None:
             enabled=lambda: store.document,
             checked=lambda: window.pages.current == "start",
         ),
-        Command("export.json", "Tree as JSON…", export, "File/Export", 300, "Ctrl+E", lambda: store.document),
         Command("file.quit", "Quit", window.close, "File", 900, "Ctrl+Q"),
     )
     window.toolbar.add(0, window.commands.button("file.open"))

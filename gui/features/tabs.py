@@ -1,9 +1,8 @@
-"""The tabs beneath the tree, their keys, and saving plots. A tab is imported when it first shows."""
+"""The tabs beneath the tree, and their keys. A tab is imported when it first shows."""
 
 from functools import partial
-from typing import Any
 
-from PySide6.QtWidgets import QGraphicsView, QWidget
+from PySide6.QtWidgets import QWidget
 
 from splitlens.gui.commands import Command
 from splitlens.gui.widgets.basics import row
@@ -47,14 +46,10 @@ def install(window: Window) -> None:
     window.tabs.add(30, "Rules", rules)
     window.tabs.add(90, "History", history)
     _add_tab_keys(window)
-    _add_plot_export(window)
 
 
 def _add_tab_keys(window: Window) -> None:
     tabs = window.tabs
-
-    def has(title: str) -> bool:
-        return window.showing_tree and any(tabs.tabText(position) == title for position in range(tabs.count()))
 
     def go(title: str) -> None:
         """The second press goes into the tab, so that the first leaves the arrows with the tree."""
@@ -66,20 +61,5 @@ def _add_tab_keys(window: Window) -> None:
 
     for number, title in enumerate(_TITLES, 1):
         id, keys = f"tab.{title.split()[0].lower()}", f"Alt+{number}"
-        window.commands.add(Command(id, title, partial(go, title), "View", 500 + number, keys, partial(has, title)))
-
-
-def _add_plot_export(window: Window) -> None:
-    def plots() -> list[Any]:
-        """Known by what they do, since importing their class would load pyqtgraph at start-up."""
-        return [
-            view for view in window.findChildren(QGraphicsView) if view.isVisible() and hasattr(view, "ask_to_save")
-        ]
-
-    def choose() -> None:
-        from splitlens.gui.plots.saving import SavePlotDialog
-
-        SavePlotDialog(window, plots()).open()
-
-    window.commands.add(Command("export.plot", "Plot as PNG or SVG…", choose, "File/Export", 390, enabled=plots))
-    window.commands.menu("File/Export").aboutToShow.connect(window.commands.refresh)
+        run = partial(go, title)
+        window.commands.add(Command(id, title, run, "View", 500 + number, keys, lambda: window.showing_tree))

@@ -60,8 +60,9 @@ def install(window: Window) -> None:
         keys: str,
         run: Callable[[], object],
         enabled: Callable[[], object],
+        tip: str = "",
     ) -> None:
-        commands.add(Command(id, text, run, "View", order, keys, enabled))
+        commands.add(Command(id, text, run, "View", order, keys, enabled, tip=tip))
 
     commands.add(
         Command(
@@ -88,6 +89,7 @@ def install(window: Window) -> None:
         "X",
         lambda: showing()[0].toggle_fold(),
         on_split,
+        "Fold or unfold",
     )
     add("view.unfold", "Unfold all below", 210, "Shift+X", unfold, on_split)
     add("view.focus", "Focus on this subtree", 220, "Z", focus, can_focus)

@@ -16,7 +16,7 @@ from splitlens.gui.store import Store
 from splitlens.gui.widgets.basics import button, column, label, row, set_role
 
 _CHANNEL = "typed rule"
-_HINT = "A column, then  <= 68  or  in A, B  or  is missing. Tab completes."
+_HINT = "A column, then “<= 68”, “in A, B” or “is missing”. Tab completes."
 
 
 class Editor(QWidget):

@@ -82,7 +82,7 @@ class Working(QWidget):
         room = self.width() - 62 - max(width(result) for _, _, result in texts)
         # Names take the room that formulas leave, in coarse steps so that a drag seldom shifts the columns.
         spare = room - max(width(" ".join(terms[:6])) for _, terms, _ in texts)
-        name_width = min(max(width(name[:40]) for name, _, _ in texts) // 16 * 16 + 16, max(spare // 16 * 16, 88))
+        name_width = min(max(width(name[:40]) for name, _, _ in texts) // 16 * 16 + 16, max(spare // 8 * 8, 88))
         while len(self._rows) < len(texts):
             self._add_row()
         for position, widgets in enumerate(self._rows):

@@ -1,0 +1,33 @@
+"""Undo and redo."""
+
+from splitlens.core.editing.history import History
+from splitlens.gui.commands import Command
+from splitlens.gui.window import Window
+
+
+def install(window: Window) -> None:
+    store = window.store
+
+    def history() -> History | None:
+        return store.work.history if store.work else None
+
+    def undo_text() -> str:
+        return f"Undo {past.entries[past.position].label}"[:60] if (past := history()) and past.can_undo else "Undo"
+
+    def redo_text() -> str:
+        return f"Redo {past.entries[past.position + 1].label}"[:60] if (past := history()) and past.can_redo else "Redo"
+
+    def redo() -> None:
+        if past := history():
+            store.revisit(past.position + 1)
+
+    def can_undo() -> bool:
+        return store.editing or bool((past := history()) and past.can_undo)
+
+    def can_redo() -> bool:
+        return not store.editing and bool((past := history()) and past.can_redo)
+
+    window.commands.add(
+        Command("edit.undo", undo_text, store.undo, "Edit", 10, "Ctrl+Z", can_undo, tip="Undo"),
+        Command("edit.redo", redo_text, redo, "Edit", 20, "Ctrl+Shift+Z; Ctrl+Y", can_redo, tip="Redo"),
+    )
