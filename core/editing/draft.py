@@ -113,7 +113,9 @@ class Draft:
     def with_missing(self, name: str, markers: Sequence[str], progress: Progress) -> "Draft":
         """With just these texts standing for a blank in the column."""
         column = self.table.column(name)
-        if table := self._column_reread(name, progress, column_missing=tuple(markers)):
+        # Stray words are not among the markers, and one more marker must not turn them into categories.
+        kind = {"kinds": column.kind} if column.notation.strays and set(column.notation.missing) <= set(markers) else {}
+        if table := self._column_reread(name, progress, column_missing=tuple(markers), **kind):
             return self._with(table)
         for lost in sorted(set(column.notation.missing) - set(markers)):
             raise SplitlensError(f"The cells that held {lost!r} are blank now, and only the unchanged file has them.")

@@ -35,7 +35,8 @@ def retype(table: Table, name: str, kind: Kind, levels: Sequence[str] = (), miss
     rules = Rules(kind, tuple(levels), tuple(missing), likely=old.notation)
     new = reinterpreted(old, rules)
     markers = tuple(dict.fromkeys((*old.notation.missing, *new.notation.missing)))
-    return _with_column(table, old, replace(new, notation=replace(new.notation, missing=markers)))
+    strays = new.notation.strays or (old.notation.strays and not kind.has_categories)
+    return _with_column(table, old, replace(new, notation=replace(new.notation, missing=markers, strays=strays)))
 
 
 def set_cell(table: Table, row: int, name: str, text: str) -> Table:
@@ -54,7 +55,7 @@ def set_cells(table: Table, row: int, name: str, texts: Sequence[str]) -> Table:
         values[rows] = cell.values
         return _with_column(table, old, replace(cell, values=values))
     try:
-        cell = conformed_column(typed, old, Rules())
+        cell = conformed_column(typed, replace(old, notation=replace(old.notation, strays=False)), Rules())
     except SplitlensError:
         noun = "date" if old.kind is Kind.DATE else "number"
         fault = f"{texts[0]!r} is not a {noun}" if len(texts) == 1 else f"Not every cell for {name} is a {noun}"
