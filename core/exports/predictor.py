@@ -1,16 +1,27 @@
-"""The functions that the Python export copies into its file. They may use only the standard library.
+"""The functions that the Python export copies into its file. They may use only the standard library and `NEEDS`.
 
 Each reads a value as `core.reading.conform` does, which a test checks row by row.
 """
 
 import re
 import unicodedata
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
-# The export defines these again, ahead of the functions.
-BLANKS: set[str] = set()
-PLACEHOLDERS: set[str] = set()
+from splitlens.core.reading.dates import CENTURY_PIVOT, MONTHS, NO_DATE, ZONES
+from splitlens.core.reading.dates import FORMS as DATE_FORMS
+from splitlens.core.reading.markers import AMONG_VALUES as PLACEHOLDERS
+from splitlens.core.reading.markers import ANYWHERE as BLANKS
+
+#: For each reader, the constants and functions that are copied with it.
+NEEDS = {
+    "_number": ("BLANKS", "PLACEHOLDERS", "_text", "_keys", "_is_blank"),
+    "_date": (
+        *("BLANKS", "PLACEHOLDERS", "DATE_FORMS", "NO_DATE", "MONTHS", "ZONES", "CENTURY_PIVOT"),
+        *("_text", "_keys", "_is_blank"),
+    ),
+    "_labeller": ("BLANKS", "_text", "_keys"),
+}
 
 
 def _text(value: Any, blanks: Any = ()) -> Any:
@@ -32,31 +43,62 @@ def _keys(text: str) -> Any:
     return keys
 
 
-def _number(value: Any, decimal: str = ".", blanks: Any = ()) -> float:
+def _is_blank(text: Any, strays: bool) -> bool:
+    """Among numbers or dates. Where the table had `strays`, so is any other text with no digit."""
+    return text is None or text.lower() in PLACEHOLDERS or (strays and not re.search(r"\d", text))
+
+
+def _number(value: Any, decimal: str = ".", unit: str = "", blanks: Any = (), strays: bool = False) -> float:
     """NaN for a blank, which is neither above nor below any threshold."""
     text = _text(value, blanks)
-    if text is None or text.lower() in PLACEHOLDERS:
-        return float("nan")
-    if not isinstance(value, str):
+    if text and (not isinstance(value, str) or re.fullmatch(r"(?i)[-+]?inf(inity)?", text)):
         return float(value)
-    text, group = re.sub("[$€£¥%]", "", text).strip(), "," if decimal == "." else "."
-    if re.fullmatch(rf"[-+]?[1-9]\d?\d?([{group}]\d\d\d)+([{decimal}]\d*)?", text):
-        text = text.replace(group, "")
-    return 0.0 if text == "-" else float(text.replace(decimal, "."))  # accounts write zero as $-
+    if text and re.fullmatch(r"[$€£¥] *-|- *[$€£¥]", text):  # as accounts write zero
+        return 0.0
+    if _is_blank(text, strays):
+        return float("nan")
+    text = unicodedata.normalize("NFKD", text).translate(str.maketrans("−–’", "--'"))
+    units = (unit, unit.removesuffix("s") if len(unit) > 2 else unit) if unit or strays else "$€£¥%"
+    text = re.sub("|".join(map(re.escape, units)), "", text, count=1)
+    sign, digits, close = (part.strip() for part in re.split(r"([.,]?\d.*(?<![-)]))", text))
+    whole, _, fraction = digits.partition(decimal)
+    if re.fullmatch(r"[1-9]\d?\d?([., ']\d{3})+|[1-9]\d?(,\d\d)+,\d{3}", whole):
+        digits = re.sub(r"\D", "", whole) + decimal + fraction
+    if sign + close not in ("", "+", "-", "()") or not re.fullmatch(rf"[-+\deE{decimal}]+", digits):
+        raise ValueError
+    number = float(digits.replace(decimal, ".")) * (-1 if sign + close in ("-", "()") else 1)
+    return float("nan") if any(number in _keys(blank) for blank in blanks) else number
 
 
-def _date(value: Any, day_first: Any = None, blanks: Any = ()) -> float:
+def _date(value: Any, day_first: Any = None, blanks: Any = (), strays: bool = False) -> float:
     """Seconds since 1970 in UTC, or NaN for a blank."""
     text = _text(value, blanks)
-    if text is None or text.lower() in PLACEHOLDERS:
+    if _is_blank(text, strays):
         return float("nan")
-    if re.fullmatch(r"\d{9,11}(\.\d*)?", text):
-        return float(text)
-    if day_first is not None and (found := re.fullmatch(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(.*)", text)):
-        day, month = found.group(1, 2) if day_first else found.group(2, 1)
-        text = f"{found[3]}-{month:0>2}-{day:0>2}{found[4]}"
-    moment = datetime.fromisoformat(text.replace("Z", "+00:00"))
-    return (moment.replace(tzinfo=None) - (moment.utcoffset() or timedelta()) - datetime(1970, 1, 1)).total_seconds()
+    if re.fullmatch(r"\d+(\.\d*)?", text):  # by its size: a year, a spreadsheet's day, 20240131, or Unix time
+        if (number := float(text)) >= 1e8:
+            return number if number < 1e11 else number / 1000
+        if 3000 <= number < 1e6:
+            return round((number - 25569) * 86400)
+        text = f"{number:.0f}-01" if number < 3000 else f"{text[:4]}-{text[4:6]}-{text[6:8]}"
+    lowered = "".join(c for c in unicodedata.normalize("NFKD", text).lower() if not unicodedata.combining(c))
+    found = next(filter(None, (re.fullmatch(form, lowered) for form in DATE_FORMS)), None)
+    either_order = found and found.re.pattern == DATE_FORMS[-1]
+    if not found or re.fullmatch(NO_DATE, text) or (either_order and day_first is None):
+        raise ValueError
+    part = {"day": "1", **found.groupdict("0")}
+    day, month = (part["month"], part["day"]) if either_order and not day_first else (part["day"], part["month"])
+    year, hour = int(part["year"]), int(part["hour"])
+    if hour > 24 or int(part["minute"]) > 59 or float(part["second"]) >= 61:
+        raise ValueError
+    if len(part["year"]) == 2:
+        year += 2000 if year < CENTURY_PIVOT else 1900
+    if part["half"] in ("am", "pm"):
+        hour = hour % 12 + 12 * (part["half"] == "pm")
+    zone = (ZONES.get(part["zone_name"], 0) + int(part["zone"])) * 60
+    zone += int(part["zone_minute"]) * (-1 if part["zone"][0] == "-" else 1)
+    midnight = datetime(year, MONTHS.get(month) or int(month), int(day)) - datetime(1970, 1, 1)
+    return midnight.total_seconds() - zone * 60 + (hour * 3600 + int(part["minute"]) * 60 + float(part["second"]))
 
 
 def _labeller(labels: Any, blanks: Any = ()) -> Any:

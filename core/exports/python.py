@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import pprint
 from collections.abc import Iterable
 
 from splitlens.core.exports import predictor
@@ -9,7 +10,6 @@ from splitlens.core.exports.decisions import answers, decisions, heading, named_
 from splitlens.core.formatting import date_text, number_text
 from splitlens.core.problem import Feature
 from splitlens.core.progress import Progress
-from splitlens.core.reading import markers
 from splitlens.core.table import Kind
 from splitlens.core.trees.nodes import SplitKind
 from splitlens.core.trees.rule import Rule
@@ -23,7 +23,7 @@ _OPENING = '''\
 
 import re
 import unicodedata
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 
@@ -33,18 +33,16 @@ def predict(row: Any) -> Any:
 _READ = """
 
 # The rest reads a row's values as the table that grew the tree was read.
-
-BLANKS = {blanks}
-PLACEHOLDERS = {placeholders}
+# A value that it cannot be sure of raises ValueError.
 
 
 def _read(row: Any) -> Any:
-    values = {{}}
+    values = {}
     for name, read in _READERS.items():
         try:
             values[name] = read(row[name])
         except (TypeError, ValueError):
-            raise ValueError(f"The column {{name!r}} cannot hold {{row[name]!r}}.") from None
+            raise ValueError(f"The column {name!r} cannot hold {row[name]!r}.") from None
     return values
 
 """
@@ -62,12 +60,17 @@ def python_text(tree: Tree, progress: Progress | None = None) -> str:
         if final:
             lines.append(f"{indent}{'    ' * bool(rule)}return {_literal(values[node])}")
     features = needed_features(tree).values()
-    readers = {_reader(feature) for feature in features}
-    lines.append(_READ.format(blanks=_set(markers.ANYWHERE), placeholders=_set(markers.AMONG_VALUES)))
-    for name in ("_text", "_keys", *sorted(readers)):
-        lines += [inspect.getsource(getattr(predictor, name)), ""]
+    needed = {name for reader in map(_reader, features) for name in (reader, *predictor.NEEDS[reader])}
+    lines += [_READ, *(f"{_source(name)}\n" for name in sorted(needed))]
     lines += ["_READERS: Any = {", *(f"    {feature.name!r}: {_reading(feature)}," for feature in features), "}\n"]
     return "\n".join(lines)
+
+
+def _source(name: str) -> str:
+    value = getattr(predictor, name)
+    if callable(value):
+        return inspect.getsource(value)
+    return f"{name} = {pprint.pformat(value, width=100, compact=True) if isinstance(value, tuple) else repr(value)}\n"
 
 
 def _reader(feature: Feature) -> str:
@@ -77,7 +80,8 @@ def _reader(feature: Feature) -> str:
 def _reading(feature: Feature) -> str:
     notation = feature.notation
     blanks = [text for text in notation.missing if text not in feature.categories]
-    rest = f", {blanks!r})" if blanks else ")"
+    given = {"unit": notation.unit, "blanks": blanks, "strays": notation.strays}
+    rest = "".join(f", {name}={value!r}" for name, value in given.items() if value) + ")"
     if feature.kind.has_categories:
         return f"_labeller({list(feature.categories)!r}{rest}"
     how = notation.day_first if feature.kind is Kind.DATE else notation.decimal or "."

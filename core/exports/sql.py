@@ -1,8 +1,9 @@
 """A tree as one SQL CASE expression, in what SQLite and DuckDB have in common."""
 
 from splitlens.core.exports.decisions import answers, decisions, heading, remark
-from splitlens.core.exports.sql_columns import sql_column
+from splitlens.core.exports.sql_columns import caveats, sql_column
 from splitlens.core.exports.sql_literals import comment, literal
+from splitlens.core.exports.texts import one_line
 from splitlens.core.formatting import shortened
 from splitlens.core.progress import Progress
 from splitlens.core.trees.scoring import needed_features
@@ -11,15 +12,20 @@ from splitlens.core.trees.words import branch_condition
 
 # SQLite's parser has room for about a dozen levels of CASE, and the user's own query needs some.
 _DEEPEST = 6
+_GUARDS = "First, NULL where a column is absent, a number is not plain (1,234 or $5), or a date is not ISO in UTC."
+_CATEGORIES = "A category is matched by the spellings listed below. Spelt in any other way, it counts as a new one."
 
 
 def sql_text(tree: Tree, progress: Progress | None = None) -> str:
-    columns = {feature.name: sql_column(feature) for feature in needed_features(tree).values()}
+    features = needed_features(tree).values()
+    columns = {feature.name: sql_column(feature) for feature in features}
     values = answers(tree)
     literals = {value: literal(value) for value in {values[leaf] for leaf in tree.is_leaf.nonzero()[0].tolist()}}
-    lines = ["CASE", f"  {comment(heading(tree))}"]
+    told = [heading(tree), *(one_line(text) for feature in features for text in caveats(feature))]
+    told += [_CATEGORIES] * any(feature.kind.has_categories for feature in features)
+    lines = ["CASE", *(f"  {comment(text)}" for text in told)]
     if guards := [guard for column in columns.values() if (guard := column.unreadable)]:
-        lines.append(f"  {comment('First, NULL where a column is absent, or a number or a date cannot be read.')}")
+        lines.append(f"  {comment(_GUARDS)}")
         lines += [f"  WHEN {guard} THEN NULL" for guard in guards]
         lines.append("")
     # Past the deepest level, each question repeats those that would have enclosed it.

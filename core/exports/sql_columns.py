@@ -38,15 +38,26 @@ class _Numbers:
         self.name = quoted(feature.name, '"')
         self.text = f"LOWER(TRIM(CAST({self.name} AS TEXT)))"
         markers = (*_BLANKS, *["NaT"] * (feature.kind is Kind.DATE), *feature.notation.missing)
-        self.blanks = listed(dict.fromkeys(form.lower() for marker in markers for form in _stored_forms(marker)))
-        self.blank = f"COALESCE({self.text}, '') IN {self.blanks}"
+        blanks = listed(dict.fromkeys(form.lower() for marker in markers for form in _stored_forms(marker)))
+        self.blank = f"COALESCE({self.text}, '') IN {blanks}"
+        self._notation = feature.notation
 
     @property
     def unreadable(self) -> str:
-        """SQLite would quietly read `1,234` as 1, and the text `inf` as 0."""
+        """SQLite would quietly read `1,234` as 1, `4-` as 4, and the text `inf` as 0."""
+        unsigned = f"REPLACE(REPLACE(LTRIM({self.text}, '+-'), 'e-', 'e'), 'e+', 'e')"
+        faults = [
+            f"TRIM({unsigned}, '0123456789.e') <> ''",
+            f"TRIM({unsigned}, '.') = ''",
+            f"TRIM({unsigned}, 'e') <> {unsigned}",
+            f"{self.text} LIKE '%.%.%'",
+        ]
+        if self._notation.decimal == ",":
+            faults.append(f"(TYPEOF({self.name}) IN ('text', 'VARCHAR') AND {self.text} LIKE '%.___')")
         return (
-            f"CASE WHEN {self.blank} THEN FALSE WHEN {self.text} LIKE '%inf%' THEN {self._number} = 0 "
-            f"ELSE TRIM({self.text}, '0123456789+-.e') <> '' OR TRIM({self.text}, '+-.e') = '' END"
+            f"CASE WHEN {self.blank} THEN FALSE "
+            f"WHEN LTRIM({self.text}, '+-') IN ('inf', 'infinity') THEN {self._number} = 0 "
+            f"ELSE {' OR '.join(faults)} END"
         )
 
     @property
@@ -71,9 +82,23 @@ class _Dates(_Numbers):
     def unreadable(self) -> str:
         time = f"REPLACE(REPLACE(SUBSTR({self.text}, 11), '+00:00', ''), '+00', '')"
         return (
-            f"CASE WHEN {self.blank} THEN FALSE WHEN {self.text} LIKE '____-__-__' THEN FALSE "
+            f"CASE WHEN {self.blank} THEN FALSE {self._no_such_day * self._notation.strays}"
+            f"WHEN {self.text} LIKE '____-__-__' THEN FALSE WHEN {self.text} LIKE '%.%.%' THEN TRUE "
             f"WHEN {self.text} LIKE '____-__-_____:%' THEN TRIM({time}, '0123456789:.tz ') <> '' "
             f"WHEN TRIM({self.text}, '0123456789.') = '' THEN {self._number} NOT BETWEEN 1e8 AND 1e11 ELSE TRUE END"
+        )
+
+    @property
+    def _no_such_day(self) -> str:
+        """For a table that had slips such as 0000-00-00 or 2023-02-29, which compare as text like any date."""
+        year, month, day = (f"SUBSTR({self.text}, {place})" for place in ("1, 4", "6, 2", "9, 2"))
+        last = (
+            f"CASE WHEN {month} IN ('04', '06', '09', '11') THEN '30' WHEN {month} <> '02' THEN '31' "
+            f"WHEN CAST({year} AS INTEGER) % 4 = 0 THEN '29' ELSE '28' END"
+        )
+        return (
+            f"WHEN {self.text} LIKE '____-%' AND CASE WHEN TRIM({year}, '0123456789') <> '' THEN TRUE "
+            f"ELSE {month} NOT BETWEEN '01' AND '12' OR {day} NOT BETWEEN '01' AND {last} END THEN TRUE "
         )
 
     @property
@@ -151,6 +176,18 @@ class _Labels:
         # A NULL fails either test, which is right unless this is the branch for blanks.
         text = f"COALESCE({self._text}, '')" if (None in labels) != others else self._text
         return f"{text} {'NOT IN' if others else 'IN'} {listed(forms)}" if forms else str(others).upper()
+
+
+def caveats(feature: Feature) -> list[str]:
+    """What the table that grew the tree did in this column that the SQL does not read, a sentence each."""
+    notation = feature.notation
+    habits = {
+        "decimal commas": notation.decimal == ",",
+        f"{notation.unit} beside its numbers": bool(notation.unit),
+        f"dates with the {'day' if notation.day_first else 'month'} first": notation.day_first is not None,
+    }
+    told = [f"{feature.name} had {habit}: convert it first." for habit, had in habits.items() if had]
+    return told + [f"{feature.name} had stray words, which counted as blanks: make them NULL first."] * notation.strays
 
 
 def sql_column(feature: Feature) -> _Numbers | _Labels:

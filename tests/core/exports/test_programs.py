@@ -14,9 +14,12 @@ import pytest
 
 import forest
 from splitlens.core import SplitlensError, grow, read_table, start
+from splitlens.core.document import Document
 from splitlens.core.exports.python import python_text
 from splitlens.core.exports.sql import sql_text
 from splitlens.core.exports.sql_literals import double
+from splitlens.core.reading import conform, table_from_text
+from splitlens.core.settings import Settings
 
 pytestmark = pytest.mark.filterwarnings("ignore::splitlens.core.SplitlensNotice")
 
@@ -143,6 +146,74 @@ def test_python_reads_the_training_tables_notation_and_time_zones(tmp_path):
     days = ["01/04/2024", "04/01/2024", "04/01/2024", "2024-02-24T23:00:00-05:00"]
     frame = pd.DataFrame({"x": ["1,5", "1.500,5", "900,5", "1,5"], "day": days})
     assert in_python(tree, frame) == tree.predict(frame).tolist() == list("cbac")
+
+
+WRITTEN = [
+    ["1,234.5", "12,34,567", "2,000", "7", "1 500", "1'600"],
+    ["1.234,5", "0,125", "2.000", "7", "1.234.567", "1 000"],
+    ["$5", "-$1,200.50", "($3)", "4-", "$-", "$ 7", "−8"],
+    ["25%", "7.5 %", "3", "1e-2", "-2E+1"],
+    ["12 lbs", "1 lb", "4 lbs", "5lbs", "3"],
+    ["5 €", "1.200,50 €", "7,25\u00a0€", "-3 €"],
+    ["1", "2", "inf", "-Infinity", "5."],
+    ["18-févr.-23", "22. Okt 23", "2023年4月10日", "Dec-14", "Tue, 5 March 1999", "March 2nd, 2001", "2020-07"],
+    ["13/01/2024", "02/03/24", "2.4.2024", "05-01-65 10:30"],
+    ["1/13/2024 1:05 PM", "1/13/2024 12:00 AM", "1/13/2024 12:30 PM", "2/3/2024 9:00 EST"],
+    ["2024-01-01T01:30:00+01:30", "2024-01-01 00:10", "2023-12-31T23:50:00-00:30", "2024/2/29", "2024-02-28"],
+]
+WITH_SLIPS = [
+    ["12 kg", "3 kg", "4 kg", "9 kg", "8 kg", "7 kg", "500 g", "unweighed"],
+    ["1", "2", "3", "4", "5", "6", "7", "8", "9", "5-10", "1e", "no info"],
+    ["2023-01-05", "2023-02-01", "2023-03-09", "2024-02-29", "2023-05-01", "2023-06-01", "0000-00-00", "2023-02-29"],
+]
+
+
+def scored_cells(cells):
+    """A tree with a leaf for each value of a file's column, the leaf of each cell, and the cells."""
+    table = table_from_text("x\ty\n" + "".join(f"{cell}\tc{row}\n" for row, cell in enumerate(cells)))
+    assert not table.column("x").kind.has_categories
+    document = Document.start(table, Settings(target="y")).grow_all()
+    tree, frame = numbered(document.tree), column(cells, object)
+    assert tree.leaves(frame).tolist() == document.leaves().tolist()
+    return tree, document.leaves().tolist(), frame
+
+
+@pytest.mark.parametrize("cells", WRITTEN)
+def test_python_reads_the_cells_that_grew_the_tree(cells):
+    tree, leaves, frame = scored_cells(cells)
+    assert in_python(tree, frame) == leaves
+
+
+@pytest.mark.parametrize("cells", WITH_SLIPS)
+def test_python_takes_a_stray_word_for_a_blank_and_refuses_a_stray_with_digits(cells):
+    tree, leaves, frame = scored_cells(cells)
+    blank = conform(frame, tree.problem.features).column("x").blank
+    for row, cell in enumerate(cells):
+        if blank[row] and any(map(str.isdigit, cell)):
+            with pytest.raises(ValueError, match="cannot hold"):
+                in_python(tree, frame[row : row + 1])
+        else:
+            assert in_python(tree, frame[row : row + 1]) == [leaves[row]]
+
+
+@pytest.mark.parametrize("run", [in_sqlite, in_duckdb])
+@pytest.mark.parametrize("cells", WRITTEN + WITH_SLIPS)
+def test_sql_is_right_or_null_on_the_cells_that_grew_the_tree(run, cells):
+    tree, leaves, frame = scored_cells(cells)
+    answers = zip(cells, run(tree, frame), leaves, strict=True)
+    assert [cell for cell, answer, leaf in answers if answer not in (leaf, None)] == []
+
+
+def test_sql_says_which_columns_to_convert():
+    assert "x had decimal commas: convert it first." in sql_text(scored_cells(WRITTEN[1])[0])
+    assert "x had kg beside its numbers" in sql_text(scored_cells(WITH_SLIPS[0])[0])
+    assert " had " not in sql_text(tree_of([1, 2], "ab"))
+
+
+def test_python_reads_numbers_as_dates_by_their_size():
+    tree = numbered(tree_of(pd.to_datetime(["2020-01-01", "2021-01-01", "2021-06-01", "2022-01-01"]), "abab"))
+    frame = column([2020, 2022, 44200, 20210601, 1640995200, 1609459200000])
+    assert in_python(tree, frame) == tree.leaves(frame).tolist()
 
 
 def test_python_reads_decorated_numbers_and_names_what_it_cannot():
