@@ -12,33 +12,32 @@ from splitlens.gui.cli import main
 
 TOP = Path(__file__).parents[1]
 PAGES = [TOP / "README.md", *sorted((TOP / "docs").glob("*.md"))]
-WITH_EXAMPLES = [TOP / "README.md", TOP / "docs" / "command-line-and-python.md"]
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+def examples(page):
+    """In order, each Python block and the words of each command. A block marked `py` opens a window."""
+    found = []
+    for language, block in re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S):
+        lines = [line for line in block.splitlines() if line.startswith("splitlens ")]
+        # A synopsis has its placeholders in capitals.
+        found += [shlex.split(line, comments=True)[1:] for line in lines if not re.search(r" (TREE|TABLE)\b", line)]
+        found += [block] * (language == "python")
+    return found
 
 
-@pytest.fixture
-def with_penguins(tmp_path, monkeypatch):
-    shutil.copy(FOLDER / "penguins.csv", tmp_path)
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
+def test_examples_run(page, tmp_path, monkeypatch, capfdbinary, qapp):
+    shutil.copytree(FOLDER, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
-
-
-@pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
-def test_python_examples_run(page, with_penguins):
+    monkeypatch.syspath_prepend(tmp_path)
     names = {}
-    for block in blocks(page, "python"):
-        exec(block, names)
-    assert (names["tree"].predict(names["frame"]) == names["frame"]["species"]).mean() > 0.9
-
-
-@pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
-def test_command_examples_run(page, with_penguins, capfd):
-    lines = [line for block in blocks(page, "sh") for line in block.splitlines() if line.startswith("splitlens ")]
-    assert lines
-    for line in lines:
-        assert main(shlex.split(line, comments=True)[1:]) == 0, capfd.readouterr().err
+    for example in examples(page):
+        if isinstance(example, str):
+            exec(example, names)
+        else:
+            assert main(example) == 0, capfdbinary.readouterr().err
+    if "frame" in names:
+        assert (names["tree"].predict(names["frame"]) == names["frame"]["species"]).mean() > 0.9
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
