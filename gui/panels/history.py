@@ -50,6 +50,7 @@ class HistoryTab(QWidget):
         self.setLayout(column(self.view, margins=(12, 4, 0, 0)))
         self.setFocusProxy(self.view)
         Live(self, self._refresh, store.changed)
+        store.opened.connect(lambda: self.model.show([], 0))
 
     def _refresh(self) -> None:
         if work := self._store.work:

@@ -83,6 +83,8 @@ class Grid(TableView):
     def __init__(self, editor: Editor) -> None:
         self.cells, self.heading = _CellsModel(editor), ColumnHeader(editor.store.jobs)
         super().__init__("Cells", self.cells)
+        # The editor outlasts the page, and would keep the table through the model.
+        self.cells.setParent(self)
         self._editor = editor
         #: The column where a run of Tabs began, to which Enter returns.
         self._run_start: int | None = None
