@@ -12,7 +12,7 @@ from splitlens.core.dataset import Dataset, Rows, prepare
 from splitlens.core.editing.grafting import Graft, anchors
 from splitlens.core.editing.rule_parser import parse_rule
 from splitlens.core.engine.growth import extend, seedling
-from splitlens.core.engine.rounds import NO_LIMIT
+from splitlens.core.engine.turns import NO_LIMIT
 from splitlens.core.engine.routing import find_leaves
 from splitlens.core.engine.search import best_split
 from splitlens.core.errors import SplitlensError

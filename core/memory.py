@@ -2,6 +2,7 @@
 
 import ctypes
 import platform
+from functools import cache
 
 import psutil
 
@@ -18,6 +19,12 @@ def require_memory(needed: float, what: str, advice: str) -> None:
         raise SplitlensError(
             f"{what} needs about {needed / 1e9:,.1f} GB more memory, and {free / 1e9:,.1f} GB is free. {advice}"
         )
+
+
+@cache
+def physical_memory() -> int:
+    """In bytes."""
+    return int(psutil.virtual_memory().total)
 
 
 def share_one_heap() -> None:

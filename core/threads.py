@@ -1,8 +1,8 @@
-"""The thread pool on which kernels and other work that releases the interpreter lock run side by side."""
+"""Running kernels, and other work that releases the interpreter lock, side by side."""
 
 import os
+import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from splitlens.core.progress import Progress
@@ -25,14 +25,33 @@ def thread_count() -> int:
 def side_by_side(
     work: Callable[[Item], Result], items: Sequence[Item], cells: int, progress: Progress | None = None
 ) -> list[Result]:
-    """`work` for each item, in order, on threads when the job's total of `cells` is worth it."""
-    progress = progress or Progress()
+    """`work` for each item, in order, on threads when the job's total of `cells` is worth it.
 
-    def checked(position: int) -> Result:
-        progress.report(position / len(items))
-        return work(items[position])
+    If several items fail, the error raised is that of the first.
+    """
+    progress, positions = progress or Progress(), iter(range(len(items)))
+    results: dict[int, Result] = {}
+    errors: dict[int, BaseException] = {}
 
-    if cells < WORTH_THREADS or thread_count() == 1:
-        return [checked(position) for position in range(len(items))]
-    with ThreadPoolExecutor(thread_count(), "splitlens") as pool:
-        return list(pool.map(checked, range(len(items))))
+    def serve() -> None:
+        while not errors and (position := next(positions, None)) is not None:
+            try:
+                progress.report(position / len(items))
+                results[position] = work(items[position])
+            except BaseException as error:
+                errors[position] = error
+
+    # The calling thread works too: it is awake, and its cache is warm.
+    others = min(thread_count(), len(items)) - 1 if cells >= WORTH_THREADS else 0
+    threads = [threading.Thread(target=serve, name="splitlens") for _ in range(others)]
+    for thread in threads:
+        thread.start()
+    serve()
+    for thread in threads:
+        thread.join()
+    try:
+        if errors:
+            raise errors[min(errors)]
+    finally:
+        errors.clear()  # their tracebacks hold this frame, and would keep the work's arrays alive
+    return [results[position] for position in range(len(items))]

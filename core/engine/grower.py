@@ -1,6 +1,5 @@
 """The bridge between a dataset and the kernels: values to sorted keys, and results back to values."""
 
-import math
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -11,14 +10,16 @@ from numpy.typing import NDArray
 from splitlens.core.dataset import Dataset, Rows
 from splitlens.core.engine.compiling import frozen
 from splitlens.core.engine.kernels import state
-from splitlens.core.engine.kernels.sorting import MAX_DIGITS, scatter, sort_column
+from splitlens.core.engine.kernels.dividing import group_keys
+from splitlens.core.engine.kernels.sorting import MAX_DIGITS, Sorting, sort_column
 from splitlens.core.engine.midpoints import midpoints
-from splitlens.core.engine.rounds import NO_LIMIT, Grown, Worker, grow_in_rounds
+from splitlens.core.engine.turns import NO_LIMIT, Grown, Nursery, Turns
+from splitlens.core.engine.worker import Worker
 from splitlens.core.memory import require_memory
 from splitlens.core.progress import Progress
-from splitlens.core.table import Column, Kind
+from splitlens.core.table import Column, Kind, as_numbers
 from splitlens.core.threads import WORTH_THREADS, side_by_side, thread_count
-from splitlens.core.trees.nodes import Nodes, Routes, SplitKind, new_nodes, spans
+from splitlens.core.trees.nodes import Nodes, Routes, SplitKind, spans
 
 _CRITERIA = {
     "gini": state.GINI,
@@ -72,13 +73,15 @@ class Grower:
 
         `curve`, for one node and one column, receives the score at each position in the sorted values.
         """
-        task = self._task(max_depth, min_gain)
-        tops, searches = new_nodes(len(self._sizes)), np.zeros(len(self._sizes), state.SEARCH)
-        tops["rows"], tops["depth"] = self._sizes, depths
-        searches["start"], searches["bottleneck"] = np.cumsum(self._sizes) - self._sizes, math.inf
-        threads = thread_count() if self._keys.size >= WORTH_THREADS and (max_depth > 1 or len(tops) > 1) else 1
-        workers = [Worker(task, self._most_items(), curve) for _ in range(threads)]
-        return self._in_table_terms(grow_in_rounds(workers, tops, searches, enough, self._progress.part(0.25, 1)))
+        threads = thread_count() if self._keys.size >= WORTH_THREADS and (max_depth > 1 or len(self._sizes) > 1) else 1
+        items = self._most_items()
+        widest = items if self._problem.settings.categories == "multiway" else 2
+        nursery = Nursery(self._sizes, depths, len(self._problem.classes), widest, threads)
+        task = self._task(nursery.counts, max_depth, min_gain)
+        workers = [Worker(task, items, curve) for _ in range(threads)]
+        grown = Turns(nursery, workers, len(self._columns), enough, self._progress.part(0.25, 1)).run()
+        del self._keys, task, workers  # as large as the table
+        return self._in_table_terms(grown)
 
     def sorted_rows(self) -> Rows:
         """Before growing: the rows in the order of the first feature's values, blanks last."""
@@ -89,19 +92,18 @@ class Grower:
 
     def _sort(self, position: int, labels: NDArray[np.int16], top_of_row: NDArray[np.int32] | None) -> None:
         column, keys = self._columns[position], self._keys[position]
-        values = self._gather(column.values)
-        values = frozen(np.where(values < 0, np.nan, values) if column.kind.has_categories else values, float)
+        values = frozen(as_numbers(self._gather(column.values)), float)
         label_bits = max(len(self._problem.classes) - 1, 0).bit_length()
-        spill, pending = np.empty_like(keys), np.empty((len(keys) // 8 + 1, 2), np.int32)
-        sort_column(values, labels, label_bits, keys, spill, np.empty(MAX_DIGITS, np.int32), pending)
+        spill, counters, pending = np.empty_like(keys), np.empty(MAX_DIGITS, np.int32), np.empty(len(keys) // 4 + 2, np.int32)
+        sort_column(Sorting(values, values.view(np.int64), labels, keys, spill, counters, pending), len(keys), label_bits)
         if top_of_row is not None and len(self._sizes) > 1:
-            scatter(keys, top_of_row, np.cumsum(self._sizes) - self._sizes, spill)
+            group_keys(keys, top_of_row, self._sizes, np.empty_like(self._sizes), spill)
 
     def _most_items(self) -> int:
         levels = (len(column.categories) for column in self._columns if column.kind is Kind.CATEGORICAL)
         return min(max(levels, default=1), len(self._rows)) + 1
 
-    def _task(self, max_depth: int, min_gain: float) -> state.Task:
+    def _task(self, counts: NDArray[np.int32], max_depth: int, min_gain: float) -> state.Task:
         problem, rows = self._problem, len(self._rows)
         criterion = _CRITERIA[problem.criterion.name]
         grouping = state.BY_TWO_GROUPS if problem.settings.categories == "binary" else state.BY_EACH_CATEGORY
@@ -114,6 +116,10 @@ class Grower:
             np.array(problem.weights, dtype=np.float64),
             _xlog2x(logs.bit_length()),
             np.empty(rows, dtype=np.int32),
+            counts,
+            len(self._columns),
+            rows,
+            len(problem.classes),
             criterion,
             problem.weighted,
             problem.settings.min_leaf,

@@ -5,7 +5,7 @@ import numpy as np
 from splitlens.core.dataset import Dataset
 from splitlens.core.engine.grower import Grower
 from splitlens.core.engine.kernels.stepping import order_steps
-from splitlens.core.engine.rounds import NO_LIMIT
+from splitlens.core.engine.turns import NO_LIMIT
 from splitlens.core.engine.routing import find_leaves
 from splitlens.core.outcome import measure
 from splitlens.core.progress import Progress
@@ -44,7 +44,6 @@ def extend(
 
     grower = Grower(dataset, rows, range(len(dataset.columns)), progress.part(0.05, 1), top_of_row)
     grown = grower.grow(tree.nodes["depth"][tops], max_depth, settings.min_gain, enough)
-    del grower  # its keys are as large as the table
 
     nodes, size = grown.nodes, len(grown.nodes)
     order = np.empty(size, np.int32)

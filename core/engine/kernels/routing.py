@@ -3,7 +3,7 @@
 from typing import Any
 
 from splitlens.core.engine.compiling import helper, kernel
-from splitlens.core.engine.kernels.state import Array, at, wide
+from splitlens.core.engine.kernels.state import Array, wide
 
 
 @kernel
@@ -17,18 +17,18 @@ def route_rows(forks: Array, nodes: Array, routes: Array, block: Array, moving: 
     for lane in range(busy):
         moving[lane], leaves[lane] = lane, 0
     while busy:
-        still = at(0)
+        still = 0
         for lane in range(busy):
-            row = at(moving[lane])
-            node = at(leaves[row])
+            row = moving[lane]
+            node = leaves[row]
             fork = forks[node]
-            value = block[at(fork.feature), row]
+            value = block[fork.feature, row]
             branch = wide(value > fork.threshold)
             if value != value or fork.threshold != fork.threshold:
                 branch = _look_up(nodes[node], routes, value)
             leaves[row] = child = fork.first_child + branch
             moving[still] = row
-            still += at(forks[at(child)].first_child != 0)
+            still += forks[child].first_child != 0
         busy = wide(still)
 
 

@@ -3,6 +3,7 @@
 import math
 
 from splitlens.core.engine.compiling import helper, inlined
+from splitlens.core.engine.kernels.pointers import Pointer, ahead
 from splitlens.core.engine.kernels.state import (
     CLASS_MASK,
     CLASS_SHIFT,
@@ -11,16 +12,14 @@ from splitlens.core.engine.kernels.state import (
     GINI,
     ROW_MASK,
     VARIANCE,
-    Array,
     Scope,
-    at,
 )
 
 _FEWEST_COUNTER_BITS = 6
 
 
 @helper
-def cost(scope: Scope, first: Array, first_rows: int, taken: Array, taken_rows: int) -> float:
+def cost(scope: Scope, first: Pointer, first_rows: int, taken: Pointer, taken_rows: int) -> float:
     """Size times impurity, of the rows summed in `first` plus that of the node's rows not in `taken`.
 
     For a split, the two are the same sums. Variance leaves out the sum of squares, which no split changes.
@@ -43,12 +42,12 @@ def cost(scope: Scope, first: Array, first_rows: int, taken: Array, taken_rows: 
             term = count * weight if count * weight > term else term
             rest_term = rest * weight if rest * weight > rest_term else rest_term
         else:
-            term += weight * (scope.xlog2x[at(count)] + scope.xlog2x[at(rest)]) + (count + rest) * scope.weight_logs[j]
+            term += weight * (scope.xlog2x[count] + scope.xlog2x[rest]) + (count + rest) * scope.weight_logs[j]
     if scope.criterion == ERROR:
         return size + rest_size - term - rest_term
     if scope.weighted:
         return size * math.log2(size + 1e-300) + rest_size * math.log2(rest_size + 1e-300) - term
-    return float(scope.xlog2x[at(first_rows)] + scope.xlog2x[at(rest_rows)] - term)
+    return float(scope.xlog2x[first_rows] + scope.xlog2x[rest_rows] - term)
 
 
 @inlined
@@ -57,16 +56,16 @@ def score_of(scope: Scope, gain: float, first_rows: int) -> float:
     if scope.criterion != GAIN_RATIO:
         return gain
     rows, xlog2x = scope.rows, scope.xlog2x
-    return float(gain * rows / (xlog2x[at(rows)] - xlog2x[at(first_rows)] - xlog2x[at(rows - first_rows)]))
+    return float(gain * rows / (xlog2x[rows] - xlog2x[first_rows] - xlog2x[rows - first_rows]))
 
 
 @helper
-def tally(scope: Scope, keys: Array, start: int, stop: int, sums: Array) -> int:
+def tally(scope: Scope, keys: Pointer, start: int, stop: int, sums: Pointer) -> int:
     """Add the rows of `keys[start:stop]` to `sums`. For a numeric target, returns its positive values' sum."""
     total, positive, bits = 0, 0, scope.counter_bits
     if scope.criterion == VARIANCE:
-        for i in range(at(start), at(stop)):
-            value = scope.centred[at(keys[i] & ROW_MASK)]
+        for i in range(start, stop):
+            value = scope.centred[keys[i] & ROW_MASK]
             total, positive = total + value, positive + (value if value > 0 else 0)
         sums[0] += total
     elif bits >= _FEWEST_COUNTER_BITS:
@@ -74,12 +73,12 @@ def tally(scope: Scope, keys: Array, start: int, stop: int, sums: Array) -> int:
         most = (1 << bits) - 1
         while start < stop:
             end, total = start + most if start + most < stop else stop, 0
-            for i in range(at(start), at(end)):
+            for i in range(start, end):
                 total += 1 << (((keys[i] >> CLASS_SHIFT) & CLASS_MASK) * bits & 63)
             for j in range(scope.width):
                 sums[j] += (total >> (scope.labels[j] * bits)) & most
             start = end
     else:
-        for i in range(at(start), at(stop)):
-            sums[at(scope.slot[at((keys[i] >> CLASS_SHIFT) & CLASS_MASK)])] += 1
+        for i in range(start, stop):
+            sums[scope.slot[(keys[i] >> CLASS_SHIFT) & CLASS_MASK]] += 1
     return positive

@@ -3,6 +3,7 @@
 import math
 
 from splitlens.core.engine.compiling import helper, inlined
+from splitlens.core.engine.kernels.pointers import Pointer, ahead
 from splitlens.core.engine.kernels.state import (
     CLASS_MASK,
     CLASS_SHIFT,
@@ -11,14 +12,12 @@ from splitlens.core.engine.kernels.state import (
     RANK_SHIFT,
     ROW_MASK,
     VARIANCE,
-    Array,
     Scope,
-    at,
 )
 
 
 @inlined
-def block_bound(scope: Scope, before: Array, after: Array, start: int, stop: int, positive: int) -> float:
+def block_bound(scope: Scope, before: Pointer, after: Pointer, start: int, stop: int, positive: int) -> float:
     """A gain that no threshold can beat whose first child has from `start` to `stop` rows.
 
     `before` and `after` are the sums at those two ends. A gain grows with the first child's surplus of each
@@ -59,7 +58,7 @@ def _spread(early: float, late: float, size: float) -> float:
 
 
 @helper
-def skip(scope: Scope, keys: Array, first: Array, position: int, high: int, extra: int, bar: float, fresh: bool) -> int:
+def skip(scope: Scope, keys: Pointer, first: Pointer, position: int, high: int, extra: int, bar: float, fresh: bool) -> int:
     """Move rows into `first` up to the next threshold whose `cost` may be `bar` or less, or up to `high`.
 
     The cost is followed in constant work a row, with a margin for rounding. It is concave, so along a run of
@@ -70,10 +69,10 @@ def skip(scope: Scope, keys: Array, first: Array, position: int, high: int, extr
     if scope.criterion == VARIANCE:
         running = first[0]
         while True:
-            running, position = running + scope.centred[at(keys[at(position)] & ROW_MASK)], position + 1
+            running, position = running + scope.centred[keys[position] & ROW_MASK], position + 1
             size, term, rest_term = float(extra + position), float(running), float(total[0] - running)
             hopeful = term * term * (rows - size) + rest_term * rest_term * size >= -bar * size * (rows - size)
-            if position == high or hopeful & ((keys[at(position - 1)] ^ keys[at(position)]) >> RANK_SHIFT != 0):
+            if position == high or hopeful & ((keys[position - 1] ^ keys[position]) >> RANK_SHIFT != 0):
                 first[0] = running
                 return position
 
@@ -84,20 +83,20 @@ def skip(scope: Scope, keys: Array, first: Array, position: int, high: int, extr
             count, rest = first[j] * scope.weights[j], (total[j] - first[j]) * scope.weights[j]
             size, term, rest_term = size + count, term + count * count, rest_term + rest * rest
         else:
-            term += xlog2x[at(first[j])] + xlog2x[at(total[j] - first[j])]
+            term += xlog2x[first[j]] + xlog2x[total[j] - first[j]]
     if followed and (scope.weighted or not gini):
         margin = 1e-10 * (scope.size * scope.size * scope.size if gini else xlog2x[rows])
     # Looking for a run's end costs a mispredicted branch, which pays only where runs are long.
     runs = bar < math.inf and (scope.nearly_pure or not followed)
     while True:
-        key, stop = keys[at(position)], position + 1
+        key, stop = keys[position], position + 1
         if runs and not fresh:
-            while stop < high and not (keys[at(stop)] ^ key) & (CLASS_MASK << CLASS_SHIFT):
+            while stop < high and not (keys[stop] ^ key) & (CLASS_MASK << CLASS_SHIFT):
                 stop += 1
-            if (key ^ keys[at(stop)]) >> RANK_SHIFT:
-                while not (keys[at(stop - 1)] ^ keys[at(stop)]) >> RANK_SHIFT:
+            if (key ^ keys[stop]) >> RANK_SHIFT:
+                while not (keys[stop - 1] ^ keys[stop]) >> RANK_SHIFT:
                     stop -= 1
-        slot = at(scope.slot[at((key >> CLASS_SHIFT) & CLASS_MASK)])
+        slot = scope.slot[(key >> CLASS_SHIFT) & CLASS_MASK]
         count, moved, position = first[slot], stop - position, stop
         rest, first[slot], hopeful = total[slot] - count, count + moved, True
         if gini:
@@ -108,8 +107,8 @@ def skip(scope: Scope, keys: Array, first: Array, position: int, high: int, extr
             rest_size = scope.size - size
             hopeful = term * rest_size + rest_term * size + margin >= (scope.size - bar) * size * rest_size
         elif followed:
-            term += xlog2x[at(count + moved)] - xlog2x[at(count)] + xlog2x[at(rest - moved)] - xlog2x[at(rest)]
-            hopeful = xlog2x[at(extra + position)] + xlog2x[at(rows - extra - position)] - term <= bar + margin
-        fresh = (keys[at(position - 1)] ^ keys[at(position)]) >> RANK_SHIFT == 0
+            term += xlog2x[count + moved] - xlog2x[count] + xlog2x[rest - moved] - xlog2x[rest]
+            hopeful = xlog2x[extra + position] + xlog2x[rows - extra - position] - term <= bar + margin
+        fresh = (keys[position - 1] ^ keys[position]) >> RANK_SHIFT == 0
         if position == high or hopeful & (not fresh):
             return position

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from splitlens.core.engine.kernels.pointers import Pointer
+
 Array = NDArray[Any]
-# Casts, inside kernels. An unsigned index spares numba's test for a negative one. Widening a 32-bit field
-# keeps a helper that is given it from being compiled a second time.
-at: Any = np.uint64
+# Widening a 32-bit field keeps a helper that is given it from being compiled a second time.
 wide = cast(Callable[[Any], int], np.int64)
 
 # A key is one row of one column: the rank of its value, then its class, then its row number.
@@ -57,14 +57,18 @@ FOUND = np.dtype(
 
 
 class Task(NamedTuple):
-    """What all threads share."""
+    """What all threads share. Here and in `Scratch`, Python gives arrays and helpers get pointers."""
 
-    keys: Array  # a row for each column; a node is the same stretch of every row
-    methods: Array
-    y: Array  # a numeric target
-    weights: Array
-    xlog2x: Array  # n log2 n for every count
-    item_child: Array  # from a node's start: the child of each of its categories
+    keys: Pointer  # `rows` keys for each of the `columns`; a node is the same stretch of every column
+    methods: Pointer
+    y: Pointer  # a numeric target
+    weights: Pointer
+    xlog2x: Pointer  # n log2 n for every count
+    item_child: Pointer  # from a node's start: the child of each of its categories
+    counts: Pointer  # a count of each of the `classes` for every node
+    columns: int
+    rows: int
+    classes: int
     criterion: int
     weighted: bool
     min_leaf: int
@@ -73,53 +77,57 @@ class Task(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    """One thread's working memory. An item is a category present in a node, or its blanks."""
+    """One thread's working memory.
 
-    spill: Array
-    side: Array
-    child_of: Array
-    cursors: Array
-    centred: Array
-    slot: Array
-    sums: Array
-    weights: Array
-    prefixes: Array
-    bounds: Array
-    item_sums: Array
-    item_rows: Array
-    item_share: Array
-    item_order: Array
-    item_side: Array
-    item_best: Array
-    found: Array
-    curve: Array  # if not empty, receives the score at every position
+    *Sums* are a count for each class present in the node, or the target's total. An *item* is a category present
+    in the node, or its blanks.
+    """
 
-
-class Output(NamedTuple):
-    nodes: Array
-    searches: Array
-    counts: Array
-    routes: Array  # (a row of the category, child)
-    stack: Array
+    stack: Pointer  # the nodes that wait to be divided
+    routes: Pointer  # pairs of (a row of the category, child)
+    spill: Pointer
+    side: Pointer
+    child_of: Pointer
+    sizes: Pointer
+    cursors: Pointer
+    centred: Pointer  # row -> the target less the node's mean, in fixed point, so that sums are exact
+    slot: Pointer  # class -> position in the sums
+    labels: Pointer  # and back
+    weights: Pointer  # by position in the sums, like the next two
+    weight_logs: Pointer
+    shares: Pointer
+    total: Pointer  # the node's sums
+    blanks: Pointer  # those of its blanks
+    first: Pointer  # those of one child
+    prefixes: Pointer  # those before each block
+    bounds: Pointer
+    item_sums: Pointer
+    item_rows: Pointer
+    item_share: Pointer
+    item_order: Pointer
+    item_side: Pointer
+    item_best: Pointer
+    curve: Pointer  # receives the score at every position, if there are any `curve_positions`
+    curve_positions: int
 
 
 class Scope(NamedTuple):
-    """The node being searched. Its sums are a count for each class present, or the target's total."""
+    """The node being searched, with the parts of `Task` and `Scratch` that scoring needs."""
 
     criterion: int
     weighted: bool
-    width: int
+    width: int  # of the sums
     rows: int
     size: float  # the rows, by weight
     nearly_pure: bool
     counter_bits: int  # how wide each class's counter is if all share one integer
     min_leaf: int
     tolerance: float
-    total: Array
-    weights: Array
-    weight_logs: Array
-    shares: Array
-    labels: Array  # position in the sums -> class
-    xlog2x: Array
-    slot: Array  # class -> position in the sums
-    centred: Array  # row -> the target less the node's mean, in fixed point, so that sums are exact
+    total: Pointer
+    weights: Pointer
+    weight_logs: Pointer
+    shares: Pointer
+    labels: Pointer
+    xlog2x: Pointer
+    slot: Pointer
+    centred: Pointer

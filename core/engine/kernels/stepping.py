@@ -1,7 +1,7 @@
 """Putting grown splits in step order: best first."""
 
 from splitlens.core.engine.compiling import inlined, kernel
-from splitlens.core.engine.kernels.state import Array, at, wide
+from splitlens.core.engine.kernels.state import Array, wide
 
 #: A leaf that waits for its step: its gain, that gain's tolerance, its age and its id.
 Waiting = tuple[float, float, float, float]
@@ -51,9 +51,9 @@ def _rise(heap: Array, place: int, leaf: Waiting) -> None:
 
 @inlined
 def _get(heap: Array, place: int) -> Waiting:
-    return heap[at(place), 0], heap[at(place), 1], heap[at(place), 2], heap[at(place), 3]
+    return heap[place, 0], heap[place, 1], heap[place, 2], heap[place, 3]
 
 
 @inlined
 def _put(heap: Array, place: int, leaf: Waiting) -> None:
-    heap[at(place), 0], heap[at(place), 1], heap[at(place), 2], heap[at(place), 3] = leaf
+    heap[place, 0], heap[place, 1], heap[place, 2], heap[place, 3] = leaf

@@ -6,39 +6,41 @@ from typing import Any
 from splitlens.core.engine.compiling import helper, inlined
 from splitlens.core.engine.kernels.scores import cost, score_of, tally
 from splitlens.core.engine.kernels.shortcuts import block_bound, skip
+from splitlens.core.engine.kernels.sorting import run_end
+from splitlens.core.engine.kernels.pointers import Pointer, ahead
 from splitlens.core.engine.kernels.state import (
     BLANK_RANK,
     GAIN_RATIO,
     MAX_BLOCKS,
     RANK_SHIFT,
-    Array,
     Scope,
     Scratch,
-    at,
     wide,
 )
 from splitlens.core.trees.nodes import SplitKind
 
 _THRESHOLD, _MISSING = int(SplitKind.THRESHOLD), int(SplitKind.MISSING)
 _WORTH_BOUNDING = 160
+# With this many rows to a value, scoring every threshold costs less than passing over any.
+_MANY_ALIKE = 16
 
 
 @helper
-def search_thresholds(scope: Scope, scratch: Scratch, keys: Array, whole: float, floor: float) -> None:
-    """Put the column's best split in `scratch.found`, unless its score is below `floor`.
+def search_thresholds(scope: Scope, scratch: Scratch, found: Any, keys: Pointer, whole: float, floor: float) -> None:
+    """Put the column's best split in `found`, unless its score is below `floor`.
 
     `whole` is the node's own cost.
     """
-    found, blanks, first = scratch.found[0], scratch.sums[1], scratch.sums[2]
-    prefixes, bounds, rows = scratch.prefixes, scratch.bounds, scope.rows
+    blanks, first, prefixes, bounds, rows = scratch.blanks, scratch.first, scratch.prefixes, scratch.bounds, scope.rows
     present = rows
-    while keys[at(present - 1)] >> RANK_SHIFT == BLANK_RANK:
+    while keys[present - 1] >> RANK_SHIFT == BLANK_RANK:
         present -= 1
     if present < rows:
         for j in range(scope.width):
             blanks[j] = 0
         tally(scope, keys, present, rows, blanks)
-    bounded = present >= _WORTH_BOUNDING and len(scratch.curve) == 0
+    every = scratch.curve_positions > 0 or ((keys[present - 1] - keys[0]) >> RANK_SHIFT) * _MANY_ALIKE < present
+    bounded = present >= _WORTH_BOUNDING and not every
     length = (wide(math.sqrt(present) * 1.5) + present // MAX_BLOCKS | 31) + 1 if bounded else present
     blocks = (present + length - 1) // length if bounded else 1
 
@@ -49,12 +51,12 @@ def search_thresholds(scope: Scope, scratch: Scratch, keys: Array, whole: float,
         highest = rows - extra - scope.min_leaf
         highest = highest if highest < present else present - 1
         for j in range(scope.width):
-            prefixes[0, j] = 0 if missing else blanks[j]
+            prefixes[j] = 0 if missing else blanks[j]
         bounds[0] = math.inf
         for block in range(blocks if bounded else 0):
             start = block * length
             stop = start + length if block < blocks - 1 else present
-            before, after = prefixes[block], prefixes[block + 1]
+            before, after = ahead(prefixes, block * scope.width), ahead(prefixes, (block + 1) * scope.width)
             for j in range(scope.width):
                 after[j] = before[j]
             positive = tally(scope, keys, start, stop, after)
@@ -72,14 +74,14 @@ def search_thresholds(scope: Scope, scratch: Scratch, keys: Array, whole: float,
             start = block * length
             low = start + 1 if start >= lowest else lowest
             high = start + length if start + length < highest else highest
-            if low > high or not (keys[at(low - 1)] ^ keys[at(high)]) >> RANK_SHIFT:
+            if low > high or not (keys[low - 1] ^ keys[high]) >> RANK_SHIFT:
                 continue
             for j in range(scope.width):
-                first[j] = prefixes[block, j]
+                first[j] = prefixes[block * scope.width + j]
             if low > start + 1:
                 tally(scope, keys, start, low - 1, first)
             side = missing if present < rows else -1
-            floor = _scan(scope, keys, first, low, high, extra, side, whole, floor, found, scratch.curve)
+            floor = _scan(scope, scratch, found, keys, low, high, extra, side, whole, floor, every)
 
     if scope.min_leaf <= present <= rows - scope.min_leaf:
         gain = whole - cost(scope, blanks, rows - present, blanks, rows - present)
@@ -103,33 +105,37 @@ def _greatest_score(scope: Scope, gain: float, fewest: int, most: int) -> float:
 @inlined
 def _scan(
     scope: Scope,
-    keys: Array,
-    first: Array,
+    scratch: Scratch,
+    found: Any,
+    keys: Pointer,
     low: int,
     high: int,
     extra: int,
     missing: int,
     whole: float,
     floor: float,
-    found: Any,
-    curve: Array,
+    every: bool,
 ) -> float:
-    """Score the thresholds from position `low` to `high`; `first` sums the rows before `low - 1`.
+    """Score the hopeful thresholds, or `every` one, from position `low` to `high`. Returns the new floor.
 
-    Returns the new floor.
+    `scratch.first` sums the rows before `low - 1`.
     """
-    position, least_information = low - 1, 1.0
+    first, position, least_information = scratch.first, low - 1, 1.0
     if scope.criterion == GAIN_RATIO:
         least_information = 1 / _greatest_score(scope, 1.0, extra + low, extra + high)
     while position < high:
-        bar = math.inf if len(curve) else whole - (floor - 4 * scope.tolerance) * least_information
-        position = skip(scope, keys, first, position, high, extra, bar, position < low)
-        if not (keys[at(position - 1)] ^ keys[at(position)]) >> RANK_SHIFT:
+        if every:
+            start, position = position, run_end(keys, position, high)
+            tally(scope, keys, start, position, first)
+        else:
+            bar = whole - (floor - 4 * scope.tolerance) * least_information
+            position = skip(scope, keys, first, position, high, extra, bar, position < low)
+        if not (keys[position - 1] ^ keys[position]) >> RANK_SHIFT:
             break
         gain = whole - cost(scope, first, extra + position, first, extra + position)
         score = score_of(scope, gain, extra + position)
-        if len(curve) and score > curve[at(position)]:
-            curve[at(position)] = score
+        if scratch.curve_positions and score > scratch.curve[position]:
+            scratch.curve[position] = score
         if score < floor - scope.tolerance:
             continue
         floor = score if score > floor else floor
