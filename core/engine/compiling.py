@@ -1,25 +1,23 @@
 """How kernels are compiled and cached."""
 
 import hashlib
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
-from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+from splitlens.core.engine.helpers import Function
 
 # No kernel allocates, so none needs numba's reference counting, which costs time at every call.
-_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True, "no_rewrites": True}
 
 
 def _sources_digest() -> str:
     engine = Path(__file__).parent
-    sources = [*sorted((engine / "kernels").glob("*.py")), engine.parent / "trees" / "nodes.py"]
+    sources = [*sorted((engine / "kernels").glob("*.py")), engine / "helpers.py", engine.parent / "trees" / "nodes.py"]
     return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:12]
 
 
@@ -36,16 +34,6 @@ def kernel(function: Function) -> Function:
     with suppress(RuntimeError):
         compiled.enable_caching()
     return cast(Function, compiled)
-
-
-def helper(function: Function) -> Function:
-    """A function that only kernels call."""
-    return register_jitable(**_OPTIONS)(function)
-
-
-def inlined(function: Function) -> Function:
-    """A helper in a hot loop, where passing its arguments would cost more than its work."""
-    return register_jitable(forceinline=True, **_OPTIONS)(function)
 
 
 def frozen(array: NDArray[Any], dtype: type) -> NDArray[Any]:

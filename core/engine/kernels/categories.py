@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from splitlens.core.engine.compiling import helper
+from splitlens.core.engine.helpers import helper
 from splitlens.core.engine.kernels.scores import cost, score_of, tally
 from splitlens.core.engine.kernels.sorting import run_end, sort_by_value
 from splitlens.core.engine.kernels.pointers import Pointer, ahead
@@ -14,7 +14,6 @@ from splitlens.core.engine.kernels.state import (
     ROW_MASK,
     Scope,
     Scratch,
-    wide,
 )
 from splitlens.core.trees.nodes import SplitKind
 
@@ -96,7 +95,7 @@ def _move(scope: Scope, scratch: Scratch, item: int, rows: int) -> int:
     scratch.item_side[item] += sign
     for j in range(scope.width):
         scratch.first[j] += sign * scratch.item_sums[item * scope.width + j]
-    return wide(rows + sign * scratch.item_rows[item])
+    return int(rows + sign * scratch.item_rows[item])
 
 
 @helper

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from splitlens.core.engine.compiling import helper, inlined, kernel
+from splitlens.core.engine.compiling import kernel
+from splitlens.core.engine.helpers import helper, inlined
 from splitlens.core.engine.kernels.pointers import Pointer, ahead, bare
 from splitlens.core.engine.kernels.sorting import run_end
-from splitlens.core.engine.kernels.state import BLANK_RANK, RANK_SHIFT, ROW_MASK, Array, Scratch, Task, wide
+from splitlens.core.engine.kernels.state import BLANK_RANK, RANK_SHIFT, ROW_MASK, Array, Scratch, Task
 from splitlens.core.trees.nodes import SplitKind
 
 _CATEGORIES = int(SplitKind.CATEGORIES)
@@ -16,17 +17,17 @@ _LOPSIDED = 30
 @helper
 def assign_rows(task: Task, scratch: Scratch, node: Any, search: Any) -> None:
     """Note each row's child in `scratch`, and each child's rows in `scratch.sizes`."""
-    keys, sizes, rows = ahead(task.keys, node.feature * task.rows + search.start), scratch.sizes, wide(node.rows)
+    keys, sizes, rows = ahead(task.keys, node.feature * task.rows + search.start), scratch.sizes, node.rows
     for branch in range(node.child_count):
         sizes[branch] = 0
     start, item, node.blanks = 0, 0, 0
     while start < rows:
         if node.kind == _CATEGORIES:
-            stop, branch = run_end(keys, start, rows), wide(task.item_child[search.start + item])
+            stop, branch = run_end(keys, start, rows), task.item_child[search.start + item]
         elif start == 0:
-            stop, branch = wide(search.position), 0
+            stop, branch = search.position, 0
         elif keys[start] >> RANK_SHIFT == BLANK_RANK:
-            stop, branch = rows, wide(node.missing)
+            stop, branch = rows, node.missing
         else:
             stop, branch = rows, 1
             while keys[stop - 1] >> RANK_SHIFT == BLANK_RANK:
@@ -53,23 +54,23 @@ def assign_rows(task: Task, scratch: Scratch, node: Any, search: Any) -> None:
 @helper
 def share_out(task: Task, scratch: Scratch, node: Any, search: Any, first: int, stop: int, spared: int) -> None:
     """Rearrange the columns from `first` to `stop`, but for one, so that each child's keys are together and sorted."""
-    rows, sizes = wide(node.rows), scratch.sizes
+    rows, sizes = node.rows, scratch.sizes
     for column in range(first, stop):
         keys = ahead(task.keys, column * task.rows + search.start)
         # A column that is constant here is constant in every node below, whichever rows its keys name.
         if column == spared or not (keys[0] ^ keys[rows - 1]) >> RANK_SHIFT:
             continue
         if node.child_count > 2:
-            _scatter(keys, rows, scratch.child_of, sizes, wide(node.child_count), scratch.cursors, scratch.spill)
+            _scatter(keys, rows, scratch.child_of, sizes, node.child_count, scratch.cursors, scratch.spill)
         elif sizes[0] > _LOPSIDED * sizes[1] or sizes[1] > _LOPSIDED * sizes[0]:
-            _peel(keys, rows, scratch.side, wide(sizes[0] > sizes[1]), scratch.spill)
+            _peel(keys, rows, scratch.side, int(sizes[0] > sizes[1]), scratch.spill)
         else:
             _partition(keys, rows, scratch.side, scratch.spill)
 
 
 @inlined
 def _side_of(key: int, side: Pointer) -> int:
-    return wide((side[(key & ROW_MASK) >> 6] >> (key & 63)) & 1)
+    return int((side[(key & ROW_MASK) >> 6] >> (key & 63)) & 1)
 
 
 @inlined

@@ -6,7 +6,7 @@ from splitlens.core.engine.compiling import kernel
 from splitlens.core.engine.kernels.dividing import assign_rows, share_out
 from splitlens.core.engine.kernels.pointers import ahead, bare
 from splitlens.core.engine.kernels.searching import count_node, search_node
-from splitlens.core.engine.kernels.state import Array, Scratch, Task, wide
+from splitlens.core.engine.kernels.state import Array, Scratch, Task
 from splitlens.core.trees.nodes import SplitKind, Stop
 
 _NONE, _CATEGORIES, _OPEN = int(SplitKind.NONE), int(SplitKind.CATEGORIES), int(Stop.OPEN)
@@ -40,7 +40,7 @@ def grow_nodes(
             count_node(task, nodes[index], searches[index], ahead(task.counts, index * task.classes))
             unfinished |= nodes[index].stop == _OPEN
         if unfinished and parent >= 0:
-            share_out(task, scratch, nodes[parent], searches[parent], 0, task.columns, wide(nodes[parent].feature))
+            share_out(task, scratch, nodes[parent], searches[parent], 0, task.columns, nodes[parent].feature)
         for index in range(fresh, size):
             node, search = nodes[index], searches[index]
             if node.stop == _OPEN:
@@ -52,7 +52,7 @@ def grow_nodes(
                 waiting += 1
         if waiting == 0 or budget <= 0:
             return size, waiting, routes
-        parent = wide(scratch.stack[waiting - 1])
+        parent = scratch.stack[waiting - 1]
         node, search = nodes[parent], searches[parent]
         # There is room for twice as many routes as rows, and a node's children have at most one for each of its rows.
         if size + node.child_count > room or routes > task.rows:
@@ -61,8 +61,8 @@ def grow_nodes(
         assign_rows(task, scratch, node, search)
         # A threshold with no blanks before it has left its own column in order.
         if node.kind == _CATEGORIES or scratch.sizes[0] != search.position:
-            share_out(task, scratch, node, search, wide(node.feature), node.feature + 1, -1)
-        start, node.first_child, search.divided = wide(search.start), size, 1
+            share_out(task, scratch, node, search, node.feature, node.feature + 1, -1)
+        start, node.first_child, search.divided = search.start, size, 1
         for branch in range(node.child_count):
             child, child_search = nodes[size + branch], searches[size + branch]
             child.parent, child.depth, child.rows = parent, node.depth + 1, scratch.sizes[branch]

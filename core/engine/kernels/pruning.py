@@ -2,7 +2,8 @@
 
 import math
 
-from splitlens.core.engine.compiling import helper, kernel
+from splitlens.core.engine.compiling import kernel
+from splitlens.core.engine.helpers import helper
 from splitlens.core.engine.kernels.state import Array
 
 

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from splitlens.core.engine.compiling import helper, kernel
-from splitlens.core.engine.kernels.state import Array, wide
+from splitlens.core.engine.compiling import kernel
+from splitlens.core.engine.helpers import helper
+from splitlens.core.engine.kernels.state import Array
 
 
 @kernel
@@ -23,26 +24,26 @@ def route_rows(forks: Array, nodes: Array, routes: Array, block: Array, moving: 
             node = leaves[row]
             fork = forks[node]
             value = block[fork.feature, row]
-            branch = wide(value > fork.threshold)
+            branch = int(value > fork.threshold)
             if value != value or fork.threshold != fork.threshold:
                 branch = _look_up(nodes[node], routes, value)
             leaves[row] = child = fork.first_child + branch
             moving[still] = row
             still += forks[child].first_child != 0
-        busy = wide(still)
+        busy = still
 
 
 @helper
 def _look_up(node: Any, routes: Array, code: float) -> int:
     if code != code:
-        return wide(node.missing)
-    low, high = wide(node.route_start), node.route_start + node.route_count
+        return node.missing
+    low, high = node.route_start, node.route_start + node.route_count
     while low < high:
         middle = (low + high) // 2
         if routes[middle, 0] == code:
-            return wide(routes[middle, 1])
+            return int(routes[middle, 1])
         low, high = (middle + 1, high) if routes[middle, 0] < code else (low, middle)
-    return wide(node.unseen)
+    return node.unseen
 
 
 @kernel

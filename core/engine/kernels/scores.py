@@ -2,7 +2,7 @@
 
 import math
 
-from splitlens.core.engine.compiling import helper, inlined
+from splitlens.core.engine.helpers import helper, inlined
 from splitlens.core.engine.kernels.pointers import Pointer, ahead
 from splitlens.core.engine.kernels.state import (
     CLASS_MASK,

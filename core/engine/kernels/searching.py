@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from splitlens.core.engine.compiling import helper
+from splitlens.core.engine.helpers import helper
 from splitlens.core.engine.kernels.categories import search_categories
 from splitlens.core.engine.kernels.pointers import Pointer, ahead
 from splitlens.core.engine.kernels.scores import cost
@@ -21,7 +21,6 @@ from splitlens.core.engine.kernels.state import (
     Scope,
     Scratch,
     Task,
-    wide,
 )
 from splitlens.core.engine.kernels.thresholds import search_thresholds
 from splitlens.core.trees.nodes import SplitKind, Stop
@@ -63,7 +62,7 @@ def count_node(task: Task, node: Any, search: Any, counts: Pointer) -> None:
 @helper
 def search_node(task: Task, scratch: Scratch, found: Any, node: Any, search: Any, counts: Pointer) -> None:
     """Record the node's best split over all columns, or why it has none. Its routes go at its `route_start`."""
-    rows, start, total = wide(node.rows), wide(search.start), scratch.total
+    rows, start, total = node.rows, search.start, scratch.total
     width, size, unit, largest = 0, 0.0, 1.0, 0
     if task.criterion == VARIANCE:
         # The absolute deviations sum to at most rows * sigma, so this scale cannot overflow.
@@ -71,7 +70,7 @@ def search_node(task: Task, scratch: Scratch, found: Any, node: Any, search: Any
         keys, total[0] = ahead(task.keys, search.source * task.rows + start), 0
         for i in range(rows):
             row = keys[i] & ROW_MASK
-            scratch.centred[row] = wide((task.y[row] - node.mean) * scale)
+            scratch.centred[row] = int((task.y[row] - node.mean) * scale)
             total[0] += scratch.centred[row]
         width, size, unit = 1, float(rows), 1 / scale / scale
         tolerance = 1e-12 * 2.0**120 / rows

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from splitlens.core.engine.compiling import helper, inlined, kernel
+from splitlens.core.engine.compiling import kernel
+from splitlens.core.engine.helpers import helper, inlined
 from splitlens.core.engine.kernels.pointers import Pointer, bare
-from splitlens.core.engine.kernels.state import BLANK_RANK, CLASS_SHIFT, RANK_SHIFT, ROW_MASK, Array, wide
+from splitlens.core.engine.kernels.state import BLANK_RANK, CLASS_SHIFT, RANK_SHIFT, ROW_MASK, Array
 
 _MAGNITUDE = (1 << 63) - 1
 _INFINITY = 0x7FF << 52
@@ -38,11 +39,11 @@ def sort_column(column: Sorting, rows: int, label_bits: int) -> None:
         magnitude = bits[row] & _MAGNITUDE
         if magnitude > _INFINITY:
             blanks -= 1
-            keys[blanks] = (BLANK_RANK << RANK_SHIFT) | (wide(labels[row]) << CLASS_SHIFT) | row
+            keys[blanks] = (BLANK_RANK << RANK_SHIFT) | (labels[row] << CLASS_SHIFT) | row
             continue
         ordered = -magnitude if bits[row] < 0 else magnitude
         lost |= ordered & low_mask
-        spill[present] = (ordered & ~low_mask) | (wide(labels[row]) << row_bits) | row
+        spill[present] = (ordered & ~low_mask) | (labels[row] << row_bits) | row
         present += 1
     _radix_sort(keys, spill, present, low_bits, counters, pending)
 
@@ -100,7 +101,7 @@ def _radix_sort(keys: Pointer, spill: Pointer, rows: int, low_bits: int, counter
         if waiting == 0:
             break
         waiting -= 1
-        start, stop = wide(pending[2 * waiting]), wide(pending[2 * waiting + 1])
+        start, stop = pending[2 * waiting], pending[2 * waiting + 1]
         for i in range(stop - start):
             spill[i] = keys[start + i]
 

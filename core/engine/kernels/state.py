@@ -1,7 +1,6 @@
 """What the kernels pass around: keys, records and buffers."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,8 +8,6 @@ from numpy.typing import NDArray
 from splitlens.core.engine.kernels.pointers import Pointer
 
 Array = NDArray[Any]
-# Widening a 32-bit field keeps a helper that is given it from being compiled a second time.
-wide = cast(Callable[[Any], int], np.int64)
 
 # A key is one row of one column: the rank of its value, then its class, then its row number.
 # Sorted keys give a scan all it needs, in memory order. Blanks rank last.

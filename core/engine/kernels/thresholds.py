@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from splitlens.core.engine.compiling import helper, inlined
+from splitlens.core.engine.helpers import helper, inlined
 from splitlens.core.engine.kernels.scores import cost, score_of, tally
 from splitlens.core.engine.kernels.shortcuts import block_bound, skip
 from splitlens.core.engine.kernels.sorting import run_end
@@ -15,7 +15,6 @@ from splitlens.core.engine.kernels.state import (
     RANK_SHIFT,
     Scope,
     Scratch,
-    wide,
 )
 from splitlens.core.trees.nodes import SplitKind
 
@@ -41,7 +40,7 @@ def search_thresholds(scope: Scope, scratch: Scratch, found: Any, keys: Pointer,
         tally(scope, keys, present, rows, blanks)
     every = scratch.curve_positions > 0 or ((keys[present - 1] - keys[0]) >> RANK_SHIFT) * _MANY_ALIKE < present
     bounded = present >= _WORTH_BOUNDING and not every
-    length = (wide(math.sqrt(present) * 1.5) + present // MAX_BLOCKS | 31) + 1 if bounded else present
+    length = (int(math.sqrt(present) * 1.5) + present // MAX_BLOCKS | 31) + 1 if bounded else present
     blocks = (present + length - 1) // length if bounded else 1
 
     for missing in range(0 if present < rows else 1, 2):
