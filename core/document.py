@@ -12,9 +12,9 @@ from splitlens.core.dataset import Dataset, Rows, prepare
 from splitlens.core.editing.grafting import Graft, anchors
 from splitlens.core.editing.rule_parser import parse_rule
 from splitlens.core.engine.growth import extend, seedling
-from splitlens.core.engine.turns import NO_LIMIT
 from splitlens.core.engine.routing import find_leaves
 from splitlens.core.engine.search import best_split
+from splitlens.core.engine.turns import NO_LIMIT
 from splitlens.core.errors import SplitlensError
 from splitlens.core.outcome import try_rule
 from splitlens.core.problem import Problem

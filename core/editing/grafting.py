@@ -1,15 +1,18 @@
 """Carrying splits from one tree to another, or to other rows, as far as they still apply."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from splitlens.core.dataset import Dataset, Rows
-from splitlens.core.outcome import Outcome, try_rule
+from splitlens.core.editing.replaying import Replay
+from splitlens.core.outcome import Outcome
 from splitlens.core.progress import Progress
-from splitlens.core.trees.nodes import Nodes, SplitKind, Stop, clear_splits, joined
-from splitlens.core.trees.rule import Rule
-from splitlens.core.trees.tree import Mask, Tree
+from splitlens.core.trees.nodes import Nodes, Routes, Stop, joined, new_nodes
+from splitlens.core.trees.tree import Ids, Mask, Tree
+
+_SPLIT_FIELDS = (
+    *("kind", "feature", "threshold", "child_count", "missing", "unseen", "blanks", "route_count"),
+    *("manual", "heuristic", "rival"),
+)
 
 
 def anchors(tree: Tree) -> Mask:
@@ -29,112 +32,94 @@ class Graft:
         self._tree, self._dataset, self._top, self._rows, self._progress = tree, dataset, top, rows, progress
         replaced = tree.under([top])
         kept = tree.splits[~replaced[tree.splits]]
-        #: (when, node) for every split of the result.
-        self._order = list(zip(tree.nodes["step"][kept].tolist(), kept.tolist(), strict=True))
+        #: Every split of the result, and when it is made.
+        self._splits, self._whens = [kept], [tree.nodes["step"][kept]]
         self._notes = {node: note for node, note in tree.notes.items() if node == top or not replaced[node]}
-        self._nodes, self._counts, self._routes = [joined([tree.nodes])], [tree.counts], [tree.routes]
+        self._counts, self._routes = [tree.counts], [tree.routes]
         self._size, self._route_count = len(tree), len(tree.routes)
-        #: The record of each node that may still be split, by id.
-        self._records = {top: self._nodes[0][top : top + 1]}
 
     def resplit(self, outcome: Outcome) -> Tree:
         """The top split by hand as in `outcome`, with the splits that were beneath it."""
-        tree, top = self._tree, self._top
+        tree, top, stump = self._tree, self._top, outcome.stump
+        self._make_room(len(tree) + len(stump))
+        fork = joined([stump.nodes[:1]])
+        fork["manual"], fork["heuristic"], fork["rival"] = True, False, -1
         when = int(tree.nodes["step"][top]) or tree.steps + 1
-        children = self._split(top, self._rows, outcome, when, manual=True)
-        self._carry(tree, dict(zip(tree.children(top), children, strict=False)), ~tree.is_leaf, 0)
+        children = self._attach(
+            np.array([top]), fork, stump.nodes[1:], stump.counts[1:], stump.routes, np.array([when])
+        )
+        olds = np.array(tree.children(top)[: len(children)], np.intp)
+        placed = outcome.branches < len(olds)
+        self._carry(tree, olds, children[: len(olds)], self._rows[placed], outcome.branches[placed], ~tree.is_leaf, 0)
         return self._finished()
 
     def copy(self, source: Tree, source_top: int, wanted: Mask) -> Tree:
         """The top, a leaf, with the `wanted` splits at and beneath a node of `source`, as the last steps."""
-        self._carry(source, {source_top: (self._top, self._rows)}, wanted, self._tree.steps)
+        self._make_room(len(source))
+        olds, ids, places = np.array([source_top]), np.array([self._top]), np.zeros(len(self._rows), np.int32)
+        self._carry(source, olds, ids, self._rows, places, wanted, self._tree.steps)
         return self._finished()
 
-    def _carry(self, source: Tree, places: dict[int, tuple[int, Rows]], wanted: Mask, delay: int) -> None:
-        """`places` gives, for nodes of `source`, the leaf here that stands for each, and its rows."""
-        needed, waiting = anchors(source), list(places.items())
-        total, done = max(int((source.under(places) & wanted).sum()), 1), 0
-        while waiting:
-            old, (node, rows) = waiting.pop()
-            if old in source.notes:
+    def _make_room(self, more: int) -> None:
+        self._nodes = joined([self._tree.nodes, new_nodes(more)])
+
+    def _carry(self, source: Tree, olds: Ids, ids: Ids, rows: Rows, places: Ids, wanted: Mask, delay: int) -> None:
+        """Go down `source` a level at a time from its nodes `olds`, which the leaves `ids` stand for.
+
+        `places` gives the position in those of each of the `rows`.
+        """
+        replay, needed = Replay(source, self._dataset), anchors(source)
+        wanted, noted = wanted & replay.applies, np.isin(np.arange(len(source)), list(source.notes))
+        total, done = max(int(source.rows[source.under(olds) & wanted].sum()), 1), 0
+        while True:
+            for old, node in zip(olds[noted[olds]].tolist(), ids[noted[olds]].tolist(), strict=True):
                 self._notes.setdefault(node, source.notes[old])
-            if not wanted[old] or (self._records[node]["stop"][0] == Stop.PURE and not needed[old]):
-                continue
-            record = self._records[node]
-            self._progress.report((done := done + 1) / total)
-            manual = bool(source.nodes["manual"][old])
-            rule = source.rule(old)
-            # A side for blanks that was only the default, the largest child, is settled afresh.
-            chosen = manual or source.nodes["blanks"][old]
-            outcome, branches = self._retry(rule if chosen else replace(rule, missing=None), rows, manual)
-            if outcome and len(branches) == 1:
-                waiting.append((source.children(old)[branches[0]], (node, rows)))
-            elif outcome and (needed[old] or outcome.stump.rows.min() >= self._dataset.problem.settings.min_leaf):
-                children = self._split(node, rows, outcome, delay + int(source.nodes["step"][old]), manual)
-                self._keep_labels(record, source, old)
-                waiting += zip((source.children(old)[branch] for branch in branches), children, strict=True)
+            going = wanted[olds] & (needed[olds] | (self._nodes["stop"][ids] != Stop.PURE))
+            olds, ids, (rows, places) = olds[going], ids[going], _among(going, rows, places)
+            if not len(olds):
+                return
+            self._progress.report(done / total)
+            done += int(source.rows[olds].sum())
+            level = replay.level(olds, rows, places)
+            widths = level.forks["child_count"]
+            smallest = np.minimum.reduceat(level.children["rows"], np.cumsum(widths) - widths)
+            made = (widths > 1) & (needed[olds] | (smallest >= self._dataset.problem.settings.min_leaf))
+            born = np.repeat(made, widths)
+            whens = delay + source.nodes["step"][olds[made]]
+            # Where all rows take one branch, that child's split is tried in its parent's place.
+            heirs, alive = np.repeat(ids, widths), born | np.repeat(widths == 1, widths)
+            heirs[born] = self._attach(
+                ids[made], level.forks[made], level.children[born], level.counts[born], level.routes, whens
+            )
+            olds, ids, (rows, places) = level.olds[alive], heirs[alive], _among(alive, level.rows, level.places)
 
-    def _keep_labels(self, record: Nodes, source: Tree, old: int) -> None:
-        """A tie still holds only where the search would be the same."""
-        record["heuristic"] = source.nodes["heuristic"][old]
-        before, after = source.problem, self._dataset.problem
-        same = all(getattr(before, part) == getattr(after, part) for part in ("features", "criterion", "weights"))
-        if same and record["rows"][0] == source.rows[old]:
-            record["rival"] = source.nodes["rival"][old]
-
-    def _retry(self, rule: Rule, rows: Rows, manual: bool) -> tuple[Outcome | None, list[int]]:
-        """The rule on new rows, less its empty branches, and which branches remain. None if its column is gone."""
-        problem = self._dataset.problem
-        if not problem.has_feature(rule.feature):
-            return None, []
-        feature = problem.feature(rule.feature)
-        if rule.kind is not SplitKind.MISSING and bool(rule.groups) != feature.kind.has_categories:
-            return None, []
-        groups = tuple(tuple(name for name in group if name in feature.codes) for group in rule.groups)
-        rule = replace(rule, groups=groups)
-        outcome = try_rule(self._dataset, rows, rule)
-        branches = np.flatnonzero(outcome.stump.rows[1:]).tolist()
-        if 1 < len(branches) < rule.child_count:
-            settled = outcome.rule
-            missing = branches.index(settled.missing) if settled.missing in branches else None
-            groups = tuple(settled.groups[branch] for branch in branches)
-            outcome = try_rule(self._dataset, rows, replace(rule, groups=groups, missing=missing, unseen=None))
-        # The largest child may be another one now.
-        top, largest = outcome.stump.nodes[0], outcome.stump.rows[1:].argmax()
-        top["unseen"] = largest
-        if not (manual or top["blanks"] or rule.kind is SplitKind.MISSING):
-            top["missing"] = largest
-        return outcome, branches
-
-    def _split(self, node: int, rows: Rows, outcome: Outcome, when: int, manual: bool) -> list[tuple[int, Rows]]:
-        """Give `node` the outcome's split. Returns each child and its rows."""
-        stump, record = outcome.stump, self._records.pop(node)
-        clear_splits(record, np.array([0]))
-        for name in (
-            "kind",
-            "feature",
-            "threshold",
-            "child_count",
-            "missing",
-            "unseen",
-            "blanks",
-            "route_count",
-        ):
-            record[name] = stump.nodes[name][0]
-        record["first_child"], record["route_start"], record["manual"] = self._size, self._route_count, manual
-        record["stop"][record["stop"] != Stop.PURE] = Stop.OPEN
-        children = joined([stump.nodes[1:]])
-        children["depth"] = record["depth"] + 1
-        ids = range(self._size, self._size + len(children))
-        self._records |= {child: children[branch : branch + 1] for branch, child in enumerate(ids)}
-        self._nodes.append(children)
-        self._counts.append(stump.counts[1:])
-        self._routes.append(stump.routes)
-        self._order.append((when, node))
-        self._size, self._route_count = ids.stop, self._route_count + len(stump.routes)
-        return [(child, rows[outcome.branches == branch]) for branch, child in enumerate(ids)]
+    def _attach(self, ids: Ids, forks: Nodes, children: Nodes, counts: Ids, routes: Routes, whens: Ids) -> Ids:
+        """Give the nodes `ids` the splits of `forks`, whose `children` stand end to end. Returns the children's ids."""
+        nodes, widths = self._nodes, forks["child_count"]
+        for name in _SPLIT_FIELDS:
+            nodes[name][ids] = forks[name]
+        nodes["first_child"][ids] = self._size + np.cumsum(widths) - widths
+        nodes["route_start"][ids] = self._route_count + forks["route_start"]
+        nodes["stop"][ids[nodes["stop"][ids] != Stop.PURE]] = Stop.OPEN
+        born = np.arange(self._size, self._size + len(children))
+        nodes[born] = children
+        nodes["depth"][born] = np.repeat(nodes["depth"][ids] + 1, widths)
+        self._counts.append(counts)
+        self._routes.append(routes)
+        self._splits.append(ids)
+        self._whens.append(whens)
+        self._size, self._route_count = self._size + len(children), self._route_count + len(routes)
+        return born
 
     def _finished(self) -> Tree:
-        counts, routes = np.concatenate(self._counts), np.concatenate(self._routes)
-        unordered = Tree(self._dataset.problem, joined(self._nodes), counts, routes, self._notes)
-        return unordered.arranged(np.array([node for _, node in sorted(self._order)], dtype=np.intp))
+        counts, routes, splits, whens = map(np.concatenate, (self._counts, self._routes, self._splits, self._whens))
+        unordered = Tree(self._dataset.problem, self._nodes[: self._size], counts, routes, self._notes)
+        return unordered.arranged(splits[np.lexsort((splits, whens))])
+
+
+def _among(kept: Mask, rows: Rows, places: Ids) -> tuple[Rows, Ids]:
+    """The rows whose places are kept, and their places among those."""
+    if kept.all():
+        return rows, places
+    staying = kept[places]
+    return rows[staying], (np.cumsum(kept, dtype=np.int32) - 1)[places[staying]]

@@ -12,7 +12,13 @@ from numpy.typing import NDArray
 from splitlens.core.engine.helpers import Function
 
 # No kernel allocates, so none needs numba's reference counting, which costs time at every call.
-_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True, "no_rewrites": True}
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "error_model": "numpy",
+    "_nrt": False,
+    "no_cfunc_wrapper": True,
+    "no_rewrites": True,
+}
 
 
 def _sources_digest() -> str:

@@ -94,8 +94,14 @@ class Grower:
         column, keys = self._columns[position], self._keys[position]
         values = frozen(as_numbers(self._gather(column.values)), float)
         label_bits = max(len(self._problem.classes) - 1, 0).bit_length()
-        spill, counters, pending = np.empty_like(keys), np.empty(MAX_DIGITS, np.int32), np.empty(len(keys) // 4 + 2, np.int32)
-        sort_column(Sorting(values, values.view(np.int64), labels, keys, spill, counters, pending), len(keys), label_bits)
+        spill, counters, pending = (
+            np.empty_like(keys),
+            np.empty(MAX_DIGITS, np.int32),
+            np.empty(len(keys) // 4 + 2, np.int32),
+        )
+        sort_column(
+            Sorting(values, values.view(np.int64), labels, keys, spill, counters, pending), len(keys), label_bits
+        )
         if top_of_row is not None and len(self._sizes) > 1:
             group_keys(keys, top_of_row, self._sizes, np.empty_like(self._sizes), spill)
 
@@ -131,10 +137,11 @@ class Grower:
         """Replace the kernels' row numbers by thresholds and category codes, and columns by features."""
         nodes, searches, routes = grown.nodes, grown.searches, [grown.routes]
         split = np.flatnonzero(searches["divided"] & (nodes["kind"] != SplitKind.MISSING))
-        features = nodes["feature"][split]
-        order = np.argsort(features)
-        split, (used, starts) = split[order], np.unique(features[order], return_index=True)
-        bounds = [*starts.tolist(), len(split)]
+        features = nodes["feature"][split].astype(np.min_scalar_type(len(self._columns)))
+        # A stable sort of small integers is a radix sort.
+        split, counts = split[np.argsort(features, kind="stable")], np.bincount(features)
+        used = np.flatnonzero(counts)
+        bounds = [0, *np.cumsum(counts[used]).tolist()]
         cut = nodes["kind"][split] == SplitKind.THRESHOLD
         neighbours = self._rows[np.where(cut, [searches["low_row"][split], searches["high_row"][split]], 0)]
         values, numeric = np.zeros(neighbours.shape), np.zeros(len(split), dtype=bool)

@@ -5,8 +5,8 @@ import numpy as np
 from splitlens.core.dataset import Dataset
 from splitlens.core.engine.grower import Grower
 from splitlens.core.engine.kernels.stepping import order_steps
-from splitlens.core.engine.turns import NO_LIMIT
 from splitlens.core.engine.routing import find_leaves
+from splitlens.core.engine.turns import NO_LIMIT
 from splitlens.core.outcome import measure
 from splitlens.core.progress import Progress
 from splitlens.core.trees.nodes import NO_ROUTES, Stop, joined
@@ -45,26 +45,29 @@ def extend(
     grower = Grower(dataset, rows, range(len(dataset.columns)), progress.part(0.05, 1), top_of_row)
     grown = grower.grow(tree.nodes["depth"][tops], max_depth, settings.min_gain, enough)
 
-    nodes, size = grown.nodes, len(grown.nodes)
-    order = np.empty(size, np.int32)
-    order = order[: order_steps(nodes, grown.searches, len(tops), room, np.empty((size, 4)), order)]
+    nodes, counts, routes, order = grown.nodes, grown.counts, grown.routes, np.empty(len(grown.nodes), np.int32)
+    order = order[: order_steps(nodes, grown.searches, len(tops), room, np.empty((len(nodes), 4)), order)]
+    del grown  # the searches take nearly as much memory as the nodes
     if room < NO_LIMIT and len(order) <= steps:
         left_over = nodes["kind"] != 0
         left_over[order] = False
         if passing or len(order) == room:
             nodes["stop"][left_over] = Stop.MAX_LEAVES
 
-    # Hang the new nodes after the tree's own, and let each top take the place of the leaf it came from.
     was_pruned = (tree.nodes["stop"][tops] == Stop.PRUNED) & (nodes["stop"][: len(tops)] == Stop.OPEN)
     nodes["stop"][: len(tops)][was_pruned] = Stop.PRUNED
+    if len(tree) == 1:
+        return Tree(dataset.problem, nodes, counts, routes, tree.notes).arranged(order[:steps])
+
+    # Hang the new nodes after the tree's own, and let each top take the place of the leaf it came from.
     nodes["first_child"][order] += len(tree) - len(tops)
     nodes["route_start"] += len(tree.routes)
-    ids = np.concatenate([tops, len(tree) + np.arange(size - len(tops))])
+    ids = np.concatenate([tops, len(tree) + np.arange(len(nodes) - len(tops))])
     every = joined([tree.nodes, nodes[len(tops) :]])
     every[tops] = nodes[: len(tops)]
     every["parent"][tops] = tree.nodes["parent"][tops]
-    counts = np.concatenate([tree.counts, grown.counts[len(tops) :]])
-    routes = np.concatenate([tree.routes, grown.routes])
-    del grown, nodes
+    counts = np.concatenate([tree.counts, counts[len(tops) :]])
+    routes = np.concatenate([tree.routes, routes])
+    del nodes
     unordered = Tree(dataset.problem, every, counts, routes, tree.notes)
     return unordered.arranged(np.concatenate([tree.splits, ids[order[:steps]]]))

@@ -43,7 +43,9 @@ def helper(function: Function, inline: bool = False) -> Function:
         return compiler.compile_extra(cpu_target.typing_context, target, function, arguments, None, flags, {}, library)
 
     def call(_: object, *given: Any) -> Any:
-        result = compiled(tuple(types.int64 if isinstance(one, types.Integer) else types.unliteral(one) for one in given))
+        result = compiled(
+            tuple(types.int64 if isinstance(one, types.Integer) else types.unliteral(one) for one in given)
+        )
 
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
             context.add_linking_libs([result.library])

@@ -8,51 +8,52 @@ from numpy.typing import NDArray
 
 from splitlens.core.dataset import Rows
 from splitlens.core.engine.compiling import frozen
-from splitlens.core.engine.kernels.routing import route_rows, sum_upwards
+from splitlens.core.engine.kernels.routing import LANES, route_rows, sum_upwards
 from splitlens.core.progress import Progress
+from splitlens.core.table import as_numbers
 from splitlens.core.threads import side_by_side
 from splitlens.core.trees.nodes import Nodes, Routes, SplitKind
 
 Values = Sequence[NDArray[Any]] | Mapping[int, NDArray[Any]]
 
-# All that a threshold split needs, small enough for a large tree to stay in the processor's cache.
-_FORK = np.dtype([("threshold", "f8"), ("first_child", "i4"), ("feature", "i4")])
-_BLOCK_ROWS = 8_192
+_BLOCK_ROWS, _BLOCK_CELLS = 12_800, 2_000_000
 
 
 def find_leaves(
-    nodes: Nodes, routes: Routes, values: Values, rows: Rows | int, progress: Progress | None = None
+    nodes: Nodes,
+    routes: Routes,
+    values: Values,
+    rows: Rows | int,
+    progress: Progress | None = None,
+    starts: NDArray[Any] | None = None,
 ) -> NDArray[np.int32]:
     """The leaf of each of `rows`, or of the first so many rows.
 
     `values` gives a `Column.values` for the position of each feature that the tree splits on.
+    `starts` gives a split node for each row to begin at, in place of the root.
     """
     count = rows if isinstance(rows, int) else len(rows)
-    leaves = np.zeros(count, dtype=np.int32)
+    leaves = np.zeros(count, np.int32) if starts is None else starts.astype(np.int32)
     if len(nodes) == 1:
         return leaves
-    searched = np.bincount(nodes["feature"] + 1)[1:] > 0
-    used = np.flatnonzero(searched).tolist()
-    forks = np.empty(len(nodes), _FORK)
-    forks["first_child"] = nodes["first_child"]
-    forks["feature"] = (np.cumsum(searched) - 1)[nodes["feature"]]
-    forks["threshold"] = nodes["threshold"]
-    forks["threshold"][nodes["kind"] == SplitKind.CATEGORIES] = np.nan
-    forks["threshold"][nodes["kind"] == SplitKind.MISSING] = np.inf
+    kinds, features = nodes["kind"], nodes["feature"].astype(np.int64)
+    used = np.flatnonzero(np.bincount(features + 1)[1:]).tolist()
+    links = np.where(kinds == SplitKind.NONE, 0, features << 32 | nodes["first_child"])
+    thresholds = np.where(kinds == SplitKind.THRESHOLD, nodes["threshold"], np.inf)
+    thresholds[kinds == SplitKind.CATEGORIES] = np.nan
     routes = frozen(routes, np.int32)
+    length = min(max(_BLOCK_CELLS // len(used), LANES), _BLOCK_ROWS)
 
     def route_block(start: int) -> None:
-        own = leaves[start : start + _BLOCK_ROWS]
+        own = leaves[start : start + length]
         stretch = slice(start, start + len(own))
         chosen = stretch if isinstance(rows, int) else rows[stretch]
-        block = np.empty((len(used), len(own)))
-        for line, feature in zip(block, used, strict=True):
-            line[:] = values[feature][chosen]
-            if values[feature].dtype.kind == "i":
-                line[line < 0] = np.nan
-        route_rows(forks, nodes, routes, block, np.empty(len(own), np.int32), own)
+        lines = [np.ascontiguousarray(as_numbers(values[feature][chosen]), np.float64) for feature in used]
+        addresses = np.zeros(used[-1] + 1, np.intp)
+        addresses[used] = [line.ctypes.data for line in lines]
+        route_rows(thresholds, links, nodes, routes, addresses, np.empty(LANES, np.int64), own)
 
-    side_by_side(route_block, range(0, count, _BLOCK_ROWS), count * len(used), progress)
+    side_by_side(route_block, range(0, count, length), count * len(used), progress)
     return leaves
 
 

@@ -44,7 +44,9 @@ class Grown:
 class Nursery:
     """Room for all the nodes that may grow, given to the workers a stretch at a time. Untouched room costs no memory."""
 
-    def __init__(self, sizes: NDArray[Any], depths: NDArray[Any] | int, classes: int, widest: int, threads: int) -> None:
+    def __init__(
+        self, sizes: NDArray[Any], depths: NDArray[Any] | int, classes: int, widest: int, threads: int
+    ) -> None:
         """The top nodes hold `sizes` rows each. A split has at most `widest` children."""
         self.tops = self._given = len(sizes)
         self._widest, most = widest, 2 * int(sizes.sum())

@@ -35,7 +35,10 @@ class Worker:
             curve_positions=len(curve),
             **{name: _buffer(width) for name in ("slot", "labels", "total", "blanks", "first")},
             **{name: _buffer(width).view(np.float64) for name in ("weights", "weight_logs", "shares")},
-            **{name: _buffer(items) for name in ("sizes", "cursors", "item_rows", "item_order", "item_side", "item_best")},
+            **{
+                name: _buffer(items)
+                for name in ("sizes", "cursors", "item_rows", "item_order", "item_side", "item_best")
+            },
         )
 
     def search(self, nodes: Nodes, searches: NDArray[Any], tops: slice) -> tuple[NDArray[Any], Routes]:

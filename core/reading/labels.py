@@ -1,6 +1,8 @@
 """Category labels: their natural order, and which spellings mean the same."""
 
+import re
 from collections.abc import Sequence
+from unicodedata import normalize
 
 import numpy as np
 import pyarrow as pa
@@ -24,7 +26,7 @@ from splitlens.core.reading.arrays import (
 from splitlens.core.reading.cells import EXACT_LIMIT, Cells
 from splitlens.core.reading.numerals import PLAIN
 
-_DIGITS = 24
+_DIGITS = re.compile("[0-9]+")
 # So many labels are identifiers. Shortest first is their natural order, and far quicker to find.
 _IDENTIFIERS = 50_000
 _SHORT_WORDS = ({"y", "n"}, {"t", "f"}, {"m", "f"})
@@ -46,27 +48,22 @@ def _plain_numbers(texts: Texts) -> Floats:
 def in_natural_order(cells: Cells) -> tuple[Codes, tuple[str, ...]]:
     """The rows' codes and the categories, with 2 before 10 and case set aside."""
     texts = cells.texts
-    keys = pc.utf8_lower(texts)
-    many = len(texts) > _IDENTIFIERS
-    if not many and not _digits_line_up(keys):
-        keys = substitute(substitute(keys, r"(\d+)", "0" * _DIGITS + r"\1"), rf"0*(\d{{{_DIGITS},}})", r"\1")
-    numbers = _plain_numbers(texts)
-    sortable = {"number": numbers} if not np.isnan(numbers).any() else {}
-    if many:
-        sortable["length"] = as_numpy(pc.binary_length(texts))
-    table = pa.table(sortable | {"key": keys, "text": texts})
-    order = as_numpy(pc.sort_indices(table, [(name, "ascending") for name in table.column_names]))
+    numbers = _plain_numbers(texts) if len(texts) and re.fullmatch(PLAIN["."], texts[0].as_py()) else None
+    if len(texts) > _IDENTIFIERS:
+        keys = pa.table({"length": pc.binary_length(texts), "lower": pc.utf8_lower(plain_forms(texts)), "text": texts})
+        order = as_numpy(pc.sort_indices(keys, [(name, "ascending") for name in keys.column_names]))
+    else:
+        padded = [_DIGITS.sub(_padded, normalize("NFKD", text).lower()) + "\0" + text for text in as_strings(texts)]
+        order = np.array(sorted(range(len(padded)), key=padded.__getitem__), np.intp)
+    if numbers is not None and not np.isnan(numbers).any():
+        order = order[np.argsort(numbers[order], kind="stable")]
     ranks = np.empty(len(order), np.int32)
     ranks[order] = np.arange(len(order))
     return spread(ranks, cells.codes, -1), as_strings(texts.take(order))
 
 
-def _digits_line_up(keys: Texts) -> bool:
-    """Whether the keys have no digits or all have the shape of the first, so that plain order is natural."""
-    if not matches(keys, r"(?s).*\d.*").any():
-        return True
-    first = keys[0].as_py()
-    return len(first) < 100 and bool(matches(keys, "".join(r"\d" if c in "0123456789" else r"\D" for c in first)).all())
+def _padded(digits: re.Match[str]) -> str:
+    return digits[0].lstrip("0").zfill(24)
 
 
 def merge_spellings(cells: Cells) -> tuple[Cells, list[list[str]], list[list[str]]]:

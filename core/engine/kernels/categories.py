@@ -4,9 +4,9 @@ import math
 from typing import Any
 
 from splitlens.core.engine.helpers import helper
+from splitlens.core.engine.kernels.pointers import Pointer, ahead
 from splitlens.core.engine.kernels.scores import cost, score_of, tally
 from splitlens.core.engine.kernels.sorting import run_end, sort_by_value
-from splitlens.core.engine.kernels.pointers import Pointer, ahead
 from splitlens.core.engine.kernels.state import (
     BLANK_RANK,
     GAIN_RATIO,

@@ -62,8 +62,10 @@ def share_out(task: Task, scratch: Scratch, node: Any, search: Any, first: int, 
             continue
         if node.child_count > 2:
             _scatter(keys, rows, scratch.child_of, sizes, node.child_count, scratch.cursors, scratch.spill)
-        elif sizes[0] > _LOPSIDED * sizes[1] or sizes[1] > _LOPSIDED * sizes[0]:
-            _peel(keys, rows, scratch.side, int(sizes[0] > sizes[1]), scratch.spill)
+        elif sizes[0] > _LOPSIDED * sizes[1]:
+            _peel(keys, rows, scratch.side, 1, scratch.spill)
+        elif sizes[1] > _LOPSIDED * sizes[0]:
+            _peel(keys, rows, scratch.side, 0, scratch.spill)
         else:
             _partition(keys, rows, scratch.side, scratch.spill)
 
@@ -76,13 +78,14 @@ def _side_of(key: int, side: Pointer) -> int:
 @inlined
 def _partition(keys: Pointer, rows: int, side: Pointer, spill: Pointer) -> None:
     """Move the keys of side 0 before those of side 1, keeping their order."""
-    second = 0
+    first, second = 0, 0
     for i in range(rows):
         # Writing to both places and advancing one has no branch to mispredict.
-        keys[i - second] = spill[second] = key = keys[i]
-        second += _side_of(key, side)
+        keys[first] = spill[second] = key = keys[i]
+        goes_second = _side_of(key, side)
+        first, second = first + 1 - goes_second, second + goes_second
     for i in range(second):
-        keys[rows - second + i] = spill[i]
+        keys[first + i] = spill[i]
 
 
 @inlined

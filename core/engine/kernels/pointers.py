@@ -43,7 +43,16 @@ def _ahead(_: Any, pointer: Any, count: Any) -> Any:
     return pointer(pointer, types.int64), generate
 
 
+def _floats_at(_: Any, address: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.inttoptr(arguments[0], context.get_value_type(signature.return_type))
+
+    return types.CPointer(types.float64)(address), generate
+
+
 #: A contiguous array of numbers as a pointer, or a named tuple with each such array as one.
 bare = cast(Callable[[Any], Any], intrinsic(_bare))
 #: The pointer that is so many items further on.
 ahead = cast(Callable[[Pointer, int], Pointer], intrinsic(_ahead))
+#: The float64 values that start at an address.
+floats_at = cast(Callable[[int], Pointer], intrinsic(_floats_at))

@@ -4,46 +4,55 @@ from typing import Any
 
 from splitlens.core.engine.compiling import kernel
 from splitlens.core.engine.helpers import helper
+from splitlens.core.engine.kernels.pointers import Pointer, bare, floats_at
 from splitlens.core.engine.kernels.state import Array
+
+#: Rows go down the tree this many at a time, so that their values stay in the processor's cache.
+LANES = 512
+_LOW = (1 << 32) - 1
 
 
 @kernel
-def route_rows(forks: Array, nodes: Array, routes: Array, block: Array, moving: Array, leaves: Array) -> None:
-    """Find the leaf of each row of a block, which has a row for each feature that `forks` numbers.
+def route_rows(
+    thresholds: Array, links: Array, nodes: Array, routes: Array, addresses: Array, lanes: Array, leaves: Array
+) -> None:
+    """Take each row from its node in `leaves` down to a leaf.
 
-    All rows go down one level before any goes down the next, so that the wait for one row's node overlaps
-    with the others' work. A fork's threshold is NaN where the split is on categories.
+    `addresses` has, for each feature that is split on, that of its float64 values.
+    A node's link is its feature << 32 | its first child, or 0 for a leaf. Its threshold is NaN where the split is on
+    categories. All lanes go down one level before any goes down the next, so that their waits for memory overlap.
     """
-    busy = len(leaves)
-    for lane in range(busy):
-        moving[lane], leaves[lane] = lane, 0
-    while busy:
-        still = 0
+    threshold_of, link_of, address_of = bare(thresholds), bare(links), bare(addresses)
+    moving, leaf_of = bare(lanes), bare(leaves)
+    for start in range(0, len(leaves), LANES):
+        busy = LANES if start + LANES < len(leaves) else len(leaves) - start
         for lane in range(busy):
-            row = moving[lane]
-            node = leaves[row]
-            fork = forks[node]
-            value = block[fork.feature, row]
-            branch = int(value > fork.threshold)
-            if value != value or fork.threshold != fork.threshold:
-                branch = _look_up(nodes[node], routes, value)
-            leaves[row] = child = fork.first_child + branch
-            moving[still] = row
-            still += forks[child].first_child != 0
-        busy = still
+            moving[lane] = leaf_of[start + lane] << 32 | start + lane  # a lane is its node << 32 | its row
+        while busy:
+            still = 0
+            for lane in range(busy):
+                node, row = moving[lane] >> 32, moving[lane] & _LOW
+                value, threshold = floats_at(address_of[link_of[node] >> 32])[row], threshold_of[node]
+                branch = int(value > threshold)
+                if (value != value) | (threshold != threshold):
+                    branch = _look_up(nodes[node], bare(routes), value)
+                leaf_of[row] = child = (link_of[node] & _LOW) + branch
+                moving[still] = child << 32 | row
+                still += link_of[child] != 0
+            busy = still
 
 
 @helper
-def _look_up(node: Any, routes: Array, code: float) -> int:
+def _look_up(node: Any, routes: Pointer, code: float) -> int:
     if code != code:
-        return node.missing
+        return int(node.missing)
     low, high = node.route_start, node.route_start + node.route_count
     while low < high:
         middle = (low + high) // 2
-        if routes[middle, 0] == code:
-            return int(routes[middle, 1])
-        low, high = (middle + 1, high) if routes[middle, 0] < code else (low, middle)
-    return node.unseen
+        if routes[2 * middle] == code:
+            return int(routes[2 * middle + 1])
+        low, high = (middle + 1, high) if routes[2 * middle] < code else (low, middle)
+    return int(node.unseen)
 
 
 @kernel

@@ -3,7 +3,7 @@
 import math
 
 from splitlens.core.engine.helpers import helper, inlined
-from splitlens.core.engine.kernels.pointers import Pointer, ahead
+from splitlens.core.engine.kernels.pointers import Pointer
 from splitlens.core.engine.kernels.state import (
     CLASS_MASK,
     CLASS_SHIFT,

@@ -139,7 +139,9 @@ def search_node(task: Task, scratch: Scratch, found: Any, node: Any, search: Any
             search.low_row = keys[found.position - 1] & ROW_MASK
             search.high_row = keys[found.position] & ROW_MASK
         elif found.kind == _CATEGORIES:
-            _keep_groups(scratch, keys, node, search, ahead(task.item_child, start), found.items, method == BY_EACH_CATEGORY)
+            _keep_groups(
+                scratch, keys, node, search, ahead(task.item_child, start), found.items, method == BY_EACH_CATEGORY
+            )
 
     if node.kind == _NONE:
         node.stop = _MIN_LEAF if varies else _IDENTICAL

@@ -3,7 +3,7 @@
 import math
 
 from splitlens.core.engine.helpers import helper, inlined
-from splitlens.core.engine.kernels.pointers import Pointer, ahead
+from splitlens.core.engine.kernels.pointers import Pointer
 from splitlens.core.engine.kernels.state import (
     CLASS_MASK,
     CLASS_SHIFT,
@@ -58,7 +58,9 @@ def _spread(early: float, late: float, size: float) -> float:
 
 
 @helper
-def skip(scope: Scope, keys: Pointer, first: Pointer, position: int, high: int, extra: int, bar: float, fresh: bool) -> int:
+def skip(
+    scope: Scope, keys: Pointer, first: Pointer, position: int, high: int, extra: int, bar: float, fresh: bool
+) -> int:
     """Move rows into `first` up to the next threshold whose `cost` may be `bar` or less, or up to `high`.
 
     The cost is followed in constant work a row, with a margin for rounding. It is concave, so along a run of

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from splitlens.core.engine.compiling import kernel
 from splitlens.core.engine.helpers import helper, inlined
 from splitlens.core.engine.kernels.pointers import Pointer, bare
-from splitlens.core.engine.kernels.state import BLANK_RANK, CLASS_SHIFT, RANK_SHIFT, ROW_MASK, Array
+from splitlens.core.engine.kernels.state import BLANK_RANK, CLASS_SHIFT, RANK_SHIFT, Array
 
 _MAGNITUDE = (1 << 63) - 1
 _INFINITY = 0x7FF << 52

@@ -4,10 +4,10 @@ import math
 from typing import Any
 
 from splitlens.core.engine.helpers import helper, inlined
+from splitlens.core.engine.kernels.pointers import Pointer, ahead
 from splitlens.core.engine.kernels.scores import cost, score_of, tally
 from splitlens.core.engine.kernels.shortcuts import block_bound, skip
 from splitlens.core.engine.kernels.sorting import run_end
-from splitlens.core.engine.kernels.pointers import Pointer, ahead
 from splitlens.core.engine.kernels.state import (
     BLANK_RANK,
     GAIN_RATIO,
