@@ -11,7 +11,7 @@ import numpy as np
 from splitlens.core import reading
 from splitlens.core.document import Document
 from splitlens.core.editing.keeping import kept_on
-from splitlens.core.engine.rounds import NO_LIMIT
+from splitlens.core.engine.turns import NO_LIMIT
 from splitlens.core.errors import SplitlensError
 from splitlens.core.progress import Progress
 from splitlens.core.reading.roles import EMPTY

@@ -122,7 +122,7 @@ class Replay:
     def _close_ranks(self, forks: Nodes, routes: Routes, sizes: Ids, firsts: Ids) -> Routes:
         """Number each fork's children again without the empty ones. The largest may be another one now."""
         filled, owners = sizes > 0, np.repeat(np.arange(len(forks)), forks["child_count"])
-        before = np.cumsum(filled) - filled
+        before: Ids = np.cumsum(filled) - filled
         side = before - before[firsts][owners]
         is_largest = sizes == np.maximum.reduceat(sizes, firsts)[owners]
         forks["unseen"] = np.minimum.reduceat(np.where(is_largest, side, len(side)), firsts)
@@ -137,7 +137,7 @@ class Replay:
         routes[:, 1] = np.where(filled[children], side[children], forks["child_count"][owners] - 1)
         kept = filled[children] | (self._levels[forks["feature"][owners]] > 0)
         _share_routes(forks, owners[kept])
-        return routes[kept]
+        return np.asarray(routes[kept])
 
 
 def _share_routes(forks: Nodes, owners: Ids) -> None:

@@ -18,7 +18,7 @@ from numba.extending import intrinsic
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-class _Unfinished(JITCodeLibrary):  # type: ignore[misc]
+class _Unfinished(JITCodeLibrary):
     """Code that is only ever linked into other code."""
 
     def _optimize_functions(self, _: object) -> None:
@@ -36,10 +36,11 @@ def helper(function: Function, inline: bool = False) -> Function:
 
     @cache
     def compiled(arguments: tuple[Any, ...]) -> Any:
-        flags, target = compiler.Flags(), cpu_target.target_context
+        flags: Any = compiler.Flags()
+        target = cpu_target.target_context
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = True
         flags.error_model, flags.forceinline = "numpy", inline
-        library = _Unfinished(target.codegen(), function.__name__)
+        library = cast(Any, _Unfinished)(target.codegen(), function.__name__)
         return compiler.compile_extra(cpu_target.typing_context, target, function, arguments, None, flags, {}, library)
 
     def call(_: object, *given: Any) -> Any:

@@ -8,6 +8,7 @@ tree is the same however the nodes are shared.
 import math
 import threading
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -42,7 +43,7 @@ class Grown:
 
 
 class Nursery:
-    """Room for all the nodes that may grow, given to the workers a stretch at a time. Untouched room costs no memory."""
+    """Room for all the nodes that may grow, given out a stretch at a time. Untouched room costs no memory."""
 
     def __init__(
         self, sizes: NDArray[Any], depths: NDArray[Any] | int, classes: int, widest: int, threads: int
@@ -96,7 +97,7 @@ class Turns:
         self._rows, self._bottlenecks = nursery.nodes["rows"], nursery.searches["bottleneck"]
         self._changed = threading.Condition()
         self._waiting: Ids = np.empty(0, np.int64)
-        self._busy, self._failed, self._work_left = 0, False, 0.0
+        self._busy, self._failed, self._work_left, self._whole = 0, False, 0.0, 0.0
         #: The greatest bottlenecks so far. At least `enough` steps come before any split with one below the floor.
         self._greatest, self._floor, self._tolerance = np.empty(0), -math.inf, 0.0
 
@@ -104,10 +105,10 @@ class Turns:
         nursery, workers = self._nursery, self._workers
         starts, shares = nursery.searches["start"][: nursery.tops], np.arange(len(workers))
         bounds = [*np.searchsorted(starts, shares * starts[-1] / len(workers)).tolist(), nursery.tops]
-        slices = [slice(start, stop) for start, stop in zip(bounds, bounds[1:], strict=False)]
+        slices = [slice(start, stop) for start, stop in pairwise(bounds)]
         found = side_by_side(
             lambda share: workers[share].search(nursery.nodes, nursery.searches, slices[share]),
-            shares,
+            range(len(workers)),
             int(starts[-1]) * self._columns,
         )
         # A bottleneck may be an ancestor's gain, and so carry the rounding of the largest node.
@@ -145,7 +146,7 @@ class Turns:
             ordered = self._waiting[np.argsort(urgency[self._waiting])]
             taken = np.arange(len(ordered))[::-1] % (len(self._workers) - self._busy) == 0
             self._waiting, self._busy = ordered[~taken], self._busy + 1
-            return ordered[taken]
+            return np.asarray(ordered[taken])
 
     def _budget(self, hand: Ids) -> int:
         """The rows to divide in one turn: fewer where another thread may run out of work, or the floor may rise."""

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from forest import mixed_frame
 from splitlens.core import start
 from splitlens.core.outcome import try_rule
 from splitlens.core.trees.nodes import Stop
-from tests.forest import mixed_frame
 
 
 def replayed(document, old, rows):
