@@ -150,4 +150,9 @@ def conformed_column(source: Column | Cells, feature: Trained, rules: Rules) -> 
         sure_of_order=rules.sure_of_order or trained.day_first is not None,
         strict=True,
     )
-    return read_column(feature.name, source, rules)
+    column = read_column(feature.name, source, rules)
+    unit = column.notation.unit
+    if unit and trained.unit and unit.removesuffix("s") != trained.unit.removesuffix("s"):
+        notice = f"{feature.name}: written in {unit!r}, but the tree was grown on {trained.unit!r}; none is converted."
+        return replace(column, notices=(*column.notices, notice))
+    return column

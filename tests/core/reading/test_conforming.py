@@ -58,3 +58,9 @@ def test_a_table_keeps_its_other_columns():
     table = conform(TRAINING, [replace(LAND, categories=("FR",))])
     assert table.column("land").categories == ("FR", "DE", "NA")
     assert table.column("size") is SIZE
+
+
+def test_another_currency_than_training_had_gets_a_notice():
+    price = table_from_text("price,y\n$5,a\n$7,b\n").column("price")
+    notices = [conform(pd.DataFrame({"price": [cell]}), [price]).notices for cell in ("$6", "6", "€6")]
+    assert notices == [(), (), ("price: written in '€', but the tree was grown on '$'; none is converted.",)]
