@@ -23,13 +23,15 @@ from splitlens.core.threads import thread_count
 
 # Each column of a block has a fixed cost, so a wide table gets larger blocks.
 _BYTES_A_COLUMN, _LARGEST_BLOCK = 30_000, 2**24
+# Room for the sample's rows, with blank lines above them and line breaks in their cells.
+_SAMPLE_LINES = 10_000
 
 
 def read_delimited(source: Source, request: Request) -> Grid:
     blocks = source.blocks()
     head = b"".join(islice(blocks, 2))
     separator, top = request.options.separator, request.options.skip or 0
-    lines = head.decode().split("\n")[:-1]
+    lines = [line.decode() for line in head.split(b"\n", top + _SAMPLE_LINES)[:-1]]
     if lines and (hint := re.fullmatch(r'(?i)"?sep=(.)"?[,;\t ]*', lines[0])):
         separator, top = separator or hint[1], max(top, 1)
     # Blank lines and long comments should not use up the sample.

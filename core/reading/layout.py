@@ -141,7 +141,8 @@ class _Judge:
         self.used = sum(any(column) for column in zip(*regular, strict=True))
         self.asked = sorted({*range(min(self.width, _MOST_COLUMNS_ASKED)), self.width - 1})
         texts = as_texts(list({self.cell(row, column) for row in rows for column in self.asked}))
-        is_value = is_number(texts) | ~np.isnan(read_dates(texts).values) | matches(texts, CLOCK_TIME)
+        is_value = is_number(texts) | matches(texts, CLOCK_TIME)
+        is_value[~is_value] = ~np.isnan(read_dates(texts.filter(~is_value)).values)
         self.values = set(as_strings(texts.filter(is_value)))
         self.blanks = {"", *as_strings(texts.filter(markers.is_marker(texts) | markers.is_placeholder(texts)))}
 
@@ -188,9 +189,8 @@ class _Judge:
         return False
 
     def _below(self, position: int, column: int) -> list[str]:
-        top = self.rows[position].cells
-        cells = (self.cell(row, column) for row in self.rows[position + 1 :] if row.cells != top)
-        return [cell for cell in cells if cell not in self.blanks]
+        top, rows = self.rows[position].cells, (row.cells for row in self.rows[position + 1 :])
+        return [row[column] for row in rows if column < len(row) and row[column] not in self.blanks and row != top]
 
     def _above_values(self, position: int) -> tuple[list[str], dict[int, str]]:
         """The row's words, and its values by column, in the columns that mostly hold values below it."""
