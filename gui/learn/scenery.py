@@ -14,6 +14,7 @@ from splitlens.core.pruning import RULES
 from splitlens.gui.features.lab import open_lab
 from splitlens.gui.lab.page import Lab
 from splitlens.gui.panels.inspector.candidate import CandidateView
+from splitlens.gui.store import Work
 from splitlens.gui.theme import theme
 from splitlens.gui.window import Window
 
@@ -30,6 +31,8 @@ class Scenery(QObject):
         self._window, self._store = window, window.store
         self._restorers: list[Callable[[], object]] = []
         self._own_page, self._own_view, self._own_column = "", "", ""
+        #: The work that the last scene put in the window.
+        self._staged: Work | None = None
         self._lab: Lab | None = None
         self._candidate: CandidateView | None = None
         self._awaited_view, self._exported = "", False
@@ -58,7 +61,7 @@ class Scenery(QObject):
     def give_back(self) -> None:
         """If the work was taken back already, something else is being opened, and chooses its own page."""
         window, borrowed = self._window, self._store.borrowed
-        self._store.awaited_sample, self._awaited_view = "", ""
+        self._store.awaited_sample, self._awaited_view, self._staged = "", "", None
         window.commands.menu("File/Export").hide()
         window.inspector.show()
         self._store.take_back()
@@ -135,17 +138,17 @@ class Scenery(QObject):
     def _show_work(self, scene: Scene) -> None:
         store, wanted = self._store, scene.document
         if not wanted:
-            store.close()
+            # Closing nothing would pass through the start page, and take the focus from the lab.
+            if store.work:
+                store.close()
         elif (
-            store.work
-            and store.work is not store.own_work
-            and store.work.document.plan is wanted.plan
-            and not store.editing
+            store.work and store.work is self._staged and store.work.document.plan is wanted.plan and not store.editing
         ):
             # Along the timeline, the cards glide and Undo still means something.
             store.go(f"Go to step {wanted.step:,}", lambda _: wanted.step)
         else:
             store.show(wanted, scene.name, quiet=True)
+        self._staged = store.work
 
     def _show_lab(self, scene: Scene) -> None:
         lab = open_lab(self._window)

@@ -68,6 +68,23 @@ def test_the_users_work_is_as_they_left_it(app, learner, own):
     assert not learner.shows("learn") and not learner.shows("learn.pointer")
 
 
+@pytest.mark.parametrize("lesson", ["learn.tour", "learn.explain"])
+def test_the_users_zoom_and_folds_come_back(app, own, lesson):
+    canvas = app.find("canvas")
+    app.press("Home", "X", "+", "+")
+    zoom = canvas.camera.zoom
+    app.run(lesson)
+    app.run("learn.next")
+    app.click("learn.exit")
+    assert canvas.folded and canvas.camera.zoom == zoom
+
+
+def test_show_me_leaves_the_focus_in_the_lab(app, learner):
+    learner.begin("criteria", 5)
+    app.press("Alt+Down")
+    assert app.window.focusWidget() is app.find("lab")
+
+
 def test_an_edit_on_its_way_is_not_lost(app, learner, own):
     app.store.configure("Use entropy", criterion="entropy")
     app.run("learn.tour")
