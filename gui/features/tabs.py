@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from splitlens.gui.commands import Command
-from splitlens.gui.widgets.basics import row
 from splitlens.gui.window import Window
 
 _TITLES = ("Progress", "Rows", "Rules", "Evaluate", "Prune", "Try a case", "History")
@@ -25,16 +24,11 @@ def install(window: Window) -> None:
         return RowsTab(store)
 
     def rules() -> QWidget:
-        from splitlens.gui.panels.rules import RulesPanel
+        from splitlens.gui.panels.rules import RulesPanel, RulesTab
         from splitlens.gui.plots.importance import ImportancePlot
         from splitlens.gui.plots.progress import Captioned
 
-        tab, panel, box = QWidget(), RulesPanel(store), row(spacing=14, margins=(14, 4, 6, 0))
-        box.addWidget(panel, 8)
-        box.addWidget(Captioned(ImportancePlot(store), "Share of impurity removed"), 3)
-        tab.setLayout(box)
-        tab.setFocusProxy(panel)
-        return tab
+        return RulesTab(RulesPanel(store), Captioned(ImportancePlot(store), "Share of impurity removed"))
 
     def history() -> QWidget:
         from splitlens.gui.panels.history import HistoryTab

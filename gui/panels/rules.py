@@ -4,7 +4,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QObject, QRect, Qt
-from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
+from PySide6.QtGui import QGuiApplication, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from splitlens.core.exports.rules import rules_text
@@ -23,6 +23,7 @@ from splitlens.gui.widgets.live import Live
 
 _IF, _THEN, _ROWS, _PURITY = range(4)
 _MEASURED = 12
+_ROOM_FOR_BOTH = 680
 _LONGEST, _MOST_LINES = 2_000, 12
 
 
@@ -167,3 +168,18 @@ class RulesPanel(QWidget):
     def _copy(self, text: str, count: int) -> None:
         QGuiApplication.clipboard().setText(text)
         self._store.reported.emit(f"Copied {count_text(count, 'rule')}")
+
+
+class RulesTab(QWidget):
+    """The rules, and a plot beside them where there is room to read both."""
+
+    def __init__(self, rules: RulesPanel, plot: QWidget) -> None:
+        super().__init__()
+        self._plot, box = plot, row(spacing=14, margins=(14, 4, 6, 0))
+        box.addWidget(rules, 8)
+        box.addWidget(plot, 3)
+        self.setLayout(box)
+        self.setFocusProxy(rules)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._plot.setVisible(self.width() >= _ROOM_FOR_BOTH)

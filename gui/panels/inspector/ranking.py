@@ -1,5 +1,7 @@
 """Each column's best split of the selected node, best first."""
 
+import math
+
 from PySide6.QtWidgets import QWidget
 
 from splitlens.core.engine.search import Candidate
@@ -69,6 +71,11 @@ class Ranking(QWidget):
             self._selection.choose_column(self._study.candidates[row].feature)
 
 
+def _places(best_score: float) -> int:
+    """Enough for two digits of the best score: deep in a tree, three places would make every column look tied."""
+    return 1 - math.floor(math.log10(best_score)) if 1e-6 < best_score < 0.01 else 3
+
+
 def _entry(candidate: Candidate, best_score: float) -> Entry:
     if not candidate.possible:
         reason = _REASONS.get(candidate.stop, "the same in every row")
@@ -85,5 +92,5 @@ def _entry(candidate: Candidate, best_score: float) -> Entry:
         notes.append("With this many categories and classes, a heuristic chose the groups. Better ones may exist.")
     marks = ["tie"] * bool(ties or candidate.tied_within) + ["heuristic"] * candidate.heuristic
     share = candidate.score / best_score if best_score else 0.0
-    score = score_text(candidate.score)
+    score = score_text(candidate.score, _places(best_score))
     return Entry(candidate.feature, split_label(stump), share, score, ", ".join(marks), "\n".join(notes))

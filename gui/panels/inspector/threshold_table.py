@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView
 
 from splitlens.core.criteria import Floats, as_good
@@ -91,6 +92,10 @@ class ThresholdTable(TableView):
             line = min(max(above - 1, 0), above, key=lambda line: abs(thresholds[line] / 2 - threshold / 2))
             self.setCurrentIndex(self._lines.index(line, 0))
             self.scrollTo(self.currentIndex(), self.ScrollHint.PositionAtCenter)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.scrollTo(self.currentIndex(), self.ScrollHint.PositionAtCenter)
 
     def forget(self) -> None:
         self._lines.show(None)

@@ -39,7 +39,7 @@ class Working(QWidget):
         for form in _FORMS:
             self._menu.addAction(f"As {form}", partial(self._copy_as, form))
         self._grid = QGridLayout()
-        self._grid.setHorizontalSpacing(10)
+        self._grid.setHorizontalSpacing(8)
         self._grid.setVerticalSpacing(6)
         self._grid.setColumnStretch(1, 1)
         self._grid.setContentsMargins(0, 0, 4, 0)
@@ -79,7 +79,7 @@ class Working(QWidget):
         texts = [(line.label[:500], _TERM_START.split(line.formula.text[:5000]), f"= {line.result}") for line in lines]
         if shortened:
             texts.insert(first, ("…", [f"{len(self._lines) - len(lines):,} more branches"], ""))
-        room = self.width() - 62 - max(width(result) for _, _, result in texts)
+        room = self.width() - 56 - max(width(result) for _, _, result in texts)
         # Names take the room that formulas leave, in coarse steps so that a drag seldom shifts the columns.
         spare = room - max(width(" ".join(terms[:6])) for _, terms, _ in texts)
         name_width = min(max(width(name[:40]) for name, _, _ in texts) // 16 * 16 + 16, max(spare // 8 * 8, 88))
