@@ -40,7 +40,9 @@ def ask_about_unsaved(parent: QWidget, work: Work) -> Answer:
     box.setWindowTitle("Unsaved work")
     box.setTextFormat(Qt.TextFormat.PlainText)
     contains = "A project file contains the table's data." if as_project(work).table else ""
-    box.setText(f"Save your work on {work.name}?\n\nWhat you did by hand is not saved. {contains}".rstrip())
+    box.setText(
+        f"Save your work on {work.name}?\n\nYou have made changes by hand that are not saved yet. {contains}".rstrip()
+    )
     box.setStandardButtons(Answer.Save | Answer.Discard | Answer.Cancel)
     box.button(Answer.Discard).setText("&Discard")
     set_role(box.button(Answer.Save), "primary")
