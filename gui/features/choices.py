@@ -61,7 +61,7 @@ def install(window: Window) -> None:
         Command(
             "tree.settings",
             "Settings…",
-            settings.animateClick,
+            settings.showMenu,
             "Tree",
             220,
             "Ctrl+,",

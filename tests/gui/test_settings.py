@@ -27,3 +27,12 @@ def test_the_least_limit_is_not_taken_for_none(app, name, least):
 def test_only_classes_have_a_criterion_and_weights_to_choose(app, sample, offered):
     app.open_sample(sample)
     assert [field(app, name).isVisible() for name in ("criterion", "class_weights")] == [offered] * 2
+
+
+def test_the_key_opens_the_form_and_escape_releases_its_button(app):
+    app.open_sample("iris")
+    app.press("Ctrl+,")
+    opener = app.find("tree.settings")
+    assert opener.menu().isVisible()
+    app.press("Esc")
+    assert not opener.menu().isVisible() and not opener.isDown()
