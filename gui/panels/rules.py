@@ -126,12 +126,20 @@ class RulesPanel(QWidget):
 
     def _fit_lines(self) -> None:
         """Rules differ at their ends, so each gets the height that it needs. Only those in sight are measured."""
-        view, metrics = self.view, self.fontMetrics()
-        room, line = QRect(0, 0, view.columnWidth(_IF) - 10, 0), max(view.rowAt(0), 0)
-        while line < self.model.lines and view.rowViewportPosition(line) < view.height():
+        top = max(self.view.rowAt(0), 0)
+        self._fit(range(top, top + self._lines_in_sight))
+
+    @property
+    def _lines_in_sight(self) -> int:
+        """At most."""
+        return self.view.height() // LINE_HEIGHT + 1
+
+    def _fit(self, lines: range) -> None:
+        metrics, room = self.fontMetrics(), QRect(0, 0, self.view.columnWidth(_IF) - 10, 0)
+        for line in range(max(lines.start, 0), min(lines.stop, self.model.lines)):
             needed = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, self.model.text(line, _IF)[:_LONGEST])
-            view.setRowHeight(line, max(min(needed.height(), _MOST_LINES * metrics.lineSpacing()) + 6, LINE_HEIGHT))
-            line += 1
+            height = min(needed.height(), _MOST_LINES * metrics.lineSpacing()) + 6
+            self.view.setRowHeight(line, max(height, LINE_HEIGHT))
 
     def _select(self, index: QModelIndex) -> None:
         if index.isValid() and not self._following and not self._store.jobs.busy("rules"):
@@ -151,9 +159,11 @@ class RulesPanel(QWidget):
         if not tree.is_leaf[node]:
             self.view.clearSelection()
         self._fit_lines()
-        if self.view.visualRect(first).top() not in range(self.view.viewport().height() - LINE_HEIGHT):
-            # From the top, since the rules above it have yet to be measured.
-            self.view.scrollTo(first, TableView.ScrollHint.PositionAtTop)
+        if not self.view.viewport().rect().contains(self.view.visualRect(first)):
+            # Those around it are measured first, or they would push it out of sight again.
+            self._fit(range(first.row() - self._lines_in_sight, first.row() + self._lines_in_sight))
+            self.view.updateGeometries()
+            self.view.scrollTo(first)
         self.view.viewport().update()
 
     def _copy_current(self) -> None:

@@ -157,6 +157,14 @@ def test_a_long_rule_in_sight_is_not_cut_short(app):
     assert view.rowHeight(line) >= view.sizeHintForRow(line) > 3 * view.fontMetrics().height()
 
 
+def test_the_last_of_many_rules_comes_into_sight(app):
+    app.open_sample("diabetes")
+    app.press("G", "Alt+3", "Alt+3", "End")
+    view = app.find("rules")
+    assert view.currentIndex().row() == app.tree.leaf_count - 1
+    assert view.viewport().rect().contains(view.visualRect(view.currentIndex()))
+
+
 def test_history_goes_back_and_forth(penguins):
     tab = open_tab(penguins, "History")
     assert column_texts(tab.model, "Action") == ["Open penguins", "Step", "Step", "Step"]
