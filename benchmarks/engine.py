@@ -123,7 +123,9 @@ from splitlens.core.engine.warming import warm_up
 warm_up()
 rows, random, before = int(sys.argv[1]), np.random.default_rng(0), psutil.Process().memory_info().rss
 frame = pd.DataFrame({f"x{i}": random.normal(size=rows) for i in range(20)}, copy=False)
-frame["y"] = (frame.x0 + frame.x1 * frame.x2 > 0) ^ (random.random(rows) < 0.025)
+frame["y"] = frame.x0 + frame.x1 * frame.x2
+if sys.argv[2] == "classes":
+    frame["y"] = (frame.y > 0) ^ (random.random(rows) < 0.025)
 start = time.perf_counter()
 tree = grow(frame, target="y")
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 - before
@@ -132,12 +134,12 @@ print(len(tree), time.perf_counter() - start, peak / (rows * 21 * 8))
 
 
 def memory() -> None:
-    heading("Peak memory, the table included, over its float64 size (target: 3x)", "Rows", "Nodes", "Seconds", "Peak")
-    for rows in (1_000_000, 10_000_000):
+    heading("Peak memory, the table included, over its float64 size (target: 3x)", "Table", "Nodes", "Seconds", "Peak")
+    for rows, task in ((1_000_000, "classes"), (10_000_000, "classes"), (1_000_000, "regression")):
         # A shell in between keeps the child from inheriting this process's own peak.
-        command = ["sh", "-c", '"$@"; true', "sh", sys.executable, "-c", _PEAK, str(rows)]
+        command = ["sh", "-c", '"$@"; true', "sh", sys.executable, "-c", _PEAK, str(rows), task]
         nodes, elapsed, peak = subprocess.check_output(command, text=True).split()
-        line(f"{rows:,}", f"{int(nodes):,}", float(elapsed), f"{float(peak):.1f}x")
+        line(f"{rows:,} rows, {task}", f"{int(nodes):,}", float(elapsed), f"{float(peak):.1f}x")
 
 
 SECTIONS = {section.__name__: section for section in (full, peers, using, shapes, memory)}

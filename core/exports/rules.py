@@ -5,7 +5,7 @@ from typing import Any
 
 from splitlens.core.exports.decisions import heading, remark
 from splitlens.core.exports.texts import one_line
-from splitlens.core.inspection.leaf_rules import rule_text
+from splitlens.core.inspection.leaf_rules import leaf_rule
 from splitlens.core.progress import Progress
 from splitlens.core.trees.tree import Tree
 from splitlens.core.trees.words import Condition, branch_condition, conditions_text, path_text
@@ -36,7 +36,7 @@ def leaf_paths(tree: Tree, progress: Progress) -> Iterator[tuple[int, str]]:
 def rules_text(tree: Tree, progress: Progress | None = None) -> str:
     lines = [heading(tree), "Rows and shares are those of the training rows.", ""]
     for number, (leaf, path) in enumerate(leaf_paths(tree, progress or Progress()), 1):
-        lines.append(one_line(f"{number}. {rule_text(tree, leaf, path)}"))
+        lines.append(one_line(f"{number}. {leaf_rule(tree, leaf, path)}"))
         if note := remark(tree, leaf):
             lines.append(f"   {note}")
     if inner := [node for node in sorted(tree.notes) if not tree.is_leaf[node]]:

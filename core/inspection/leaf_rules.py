@@ -27,7 +27,7 @@ def purity(tree: Tree) -> Floats:
     return np.sqrt(tree.impurity) if tree.problem.regression else 1 - tree.errors / tree.rows
 
 
-def rule_text(tree: Tree, leaf: int, path: str = "") -> str:
+def leaf_rule(tree: Tree, leaf: int, path: str = "") -> str:
     """One line: "If Age ≤ 68, then Target is 1 (11 rows, 73% pure)". Pass its `path_text` if it is at hand."""
     condition = f"If {path or path_text(tree, leaf)}, then" if leaf else "For all rows,"
     rows, fit = int(tree.rows[leaf]), 1 - tree.errors[leaf] / tree.rows[leaf]

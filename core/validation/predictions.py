@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from splitlens.core.errors import SplitlensError
 from splitlens.core.files import PathLike, replacing
 from splitlens.core.progress import Progress
 from splitlens.core.reading import ReadOptions, conform_with_cells
@@ -20,6 +21,7 @@ from splitlens.core.trees.tree import Tree
 from splitlens.core.validation.csv_writing import csv_cells, csv_lines
 
 _BLOCK_CELLS = 1_000_000
+_NOT_TEXT = (".xlsx", ".xls", ".ods", ".parquet", ".gz", ".zip")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +46,10 @@ class Predictions:
             yield csv_lines([*own, *(cells.take(leaves) for cells in self.answers.values())])
 
     def save(self, path: PathLike, progress: Progress | None = None) -> None:
+        if (suffix := Path(path).suffix.lower()) in _NOT_TEXT:
+            raise SplitlensError(
+                f"Predictions are written as CSV, which a {suffix} file cannot hold. End the name in .csv."
+            )
         with replacing(path) as stream:
             stream.writelines(self.csv(progress))
 

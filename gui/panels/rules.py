@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QWidget
 
 from splitlens.core.exports.rules import rules_text
 from splitlens.core.formatting import count_text, score_text
-from splitlens.core.inspection.leaf_rules import leaves_in_order, purity, rule_text
+from splitlens.core.inspection.leaf_rules import leaf_rule, leaves_in_order, purity
 from splitlens.core.progress import Progress
 from splitlens.core.trees.tree import Ids, Tree
 from splitlens.core.trees.words import path_text, prediction_text, share_text
@@ -168,7 +168,7 @@ class RulesPanel(QWidget):
 
     def _copy_current(self) -> None:
         if tree := self.model.tree:
-            self._copy(rule_text(tree, int(self.model.leaves[max(self.view.currentIndex().row(), 0)])), 1)
+            self._copy(leaf_rule(tree, int(self.model.leaves[max(self.view.currentIndex().row(), 0)])), 1)
 
     def _copy_all(self) -> None:
         if tree := self.model.tree:

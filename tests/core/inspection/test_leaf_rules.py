@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from splitlens.core import grow
-from splitlens.core.inspection.leaf_rules import leaves_in_order, rule_text
+from splitlens.core.inspection.leaf_rules import leaf_rule, leaves_in_order
 from splitlens.core.samples import samples
 
 
@@ -18,5 +18,5 @@ def test_leaves_run_from_left_to_right(categories):
 
 def test_a_rule_has_its_support_and_purity():
     document = samples()["fifteen-rows"].start()
-    assert rule_text(document.tree, 0) == "For all rows, Target is 1 (15 rows, 60% pure)"
-    assert rule_text(document.split(0, "Age <= 68").tree, 1) == "If Age ≤ 68, then Target is 1 (11 rows, 73% pure)"
+    assert leaf_rule(document.tree, 0) == "For all rows, Target is 1 (15 rows, 60% pure)"
+    assert leaf_rule(document.split(0, "Age <= 68").tree, 1) == "If Age ≤ 68, then Target is 1 (11 rows, 73% pure)"

@@ -64,6 +64,13 @@ def test_a_clashing_name_is_numbered(predict):
     assert "'prediction_3'" in notice
 
 
+def test_a_workbook_name_is_refused_for_csv(predict, tmp_path):
+    status, _, error = predict("x,y\n1,a\n2,b\n", "x\n1\n", "-o", str(tmp_path / "out.xlsx"))
+    assert status == 2
+    assert "End the name in .csv" in error
+    assert not (tmp_path / "out.xlsx").exists()
+
+
 def test_a_lone_root_needs_no_column(predict):
     assert predict("x,y\n1,a\n2,a\n", "p,q\n5,6\n")[1][1] == ["5", "6", "a", "0", "1"]
 
