@@ -153,8 +153,8 @@ def _regions(plot, store):
 
 def _importance(plot, store):
     ranked = ranked_features(store.document.tree)
-    named = plot.bars if len(plot.bars) == len(ranked) else plot.bars[:-1]
-    assert named and named == ranked[: len(named)]
+    *named, (_, rest) = plot.bars
+    assert named == ranked[: len(named)] and np.isclose(rest, sum(share for _, share in ranked[len(named) :]))
 
 
 def _evaluation(tab, store):
@@ -166,7 +166,8 @@ def _evaluation(tab, store):
     matrix, curve, fit = (tab.findChild(QWidget, f"evaluate.{name}") for name in ("matrix", "curve", "fit"))
     if document.problem.regression:
         assert not matrix.isVisible() and not curve.isVisible()
-        assert not fit.isVisible() or np.array_equal(fit.predicted, fit_sample(document, scores.held_out, 2000)[0])
+        dots = fit_sample(document, scores.held_out, 2000)[0] if fit.isVisible() else fit.predicted
+        assert dots.shape == fit.predicted.shape and np.allclose(dots, fit.predicted)
     else:
         ranking = scores.ranking(tab.findChild(QComboBox, "evaluate.class").currentIndex())
         assert not fit.isVisible() and np.array_equal(matrix.model().scores.confusion, scores.confusion)

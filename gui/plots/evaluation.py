@@ -4,14 +4,14 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPen
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from splitlens.core.criteria import Floats
 from splitlens.core.formatting import score_text, shortened
 from splitlens.core.validation.evaluation import ClassScores, Ranking
 from splitlens.gui.plots.plot import Plot
 from splitlens.gui.theme import theme
-from splitlens.gui.widgets.basics import Segments, column, row
+from splitlens.gui.widgets.basics import ElidedComboBox, Segments, column, row
 
 _SHARES = np.linspace(0.01, 1, 100)
 _PERCENTS = [[(share, f"{share:.0%}") for share in (0, 0.5, 1)]]
@@ -77,11 +77,10 @@ class RankingPane(QWidget):
         self._kinds.setAccessibleName("Curve")
         self._kinds.setStyleSheet("QPushButton { padding: 1px 8px; }")
         self._kinds.chosen.connect(self._choose)
-        self._classes = QComboBox(maxVisibleItems=20)
+        self._classes = ElidedComboBox()
         self._classes.setObjectName("evaluate.class")
         self._classes.setAccessibleName("Class to find")
         self._classes.setToolTip("The class to find, against all the others")
-        self._classes.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._classes.setStyleSheet("QComboBox { padding-top: 2px; padding-bottom: 2px; }")
         self._classes.setMinimumWidth(60)
         self._classes.activated.connect(self._draw)

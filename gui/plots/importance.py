@@ -44,9 +44,11 @@ class ImportancePlot(Plot):
         self.chart.clear()
         view, colours = self.chart.vb, theme.colours
         room = max(int(view.height() // _LINE), 2)
-        self.bars, self._rest = (ranked, []) if len(ranked) <= room else (ranked[: room - 1], ranked[room - 1 :])
+        named = min(sum(share > 0 for _, share in ranked), room - 1)
+        self.bars, self._rest = (ranked, []) if len(ranked) <= named + 1 else (ranked[:named], ranked[named:])
         if self._rest:
-            self.bars.append((f"{len(self._rest):,} others", sum(share for _, share in self._rest)))
+            rest = sum(share for _, share in self._rest)
+            self.bars.append((f"{len(self._rest):,} {'others' if rest else 'unused'}", rest))
         metrics, shares = QFontMetrics(theme.font(11)), [share for _, share in self.bars]
         names = [metrics.elidedText(name, Qt.TextElideMode.ElideRight, self.width() // 2) for name, _ in self.bars]
         axis = self.chart.getAxis("left")

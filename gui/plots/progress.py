@@ -1,6 +1,5 @@
 """The Progress tab: impurity and error by step, beside the tree's regions."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
 from splitlens.core.inspection.regions import plane_features
@@ -9,7 +8,7 @@ from splitlens.gui.plots.importance import ImportancePlot
 from splitlens.gui.plots.regions import RegionsPlot
 from splitlens.gui.plots.steps import ErrorPlot, ImpurityPlot
 from splitlens.gui.store import Store
-from splitlens.gui.widgets.basics import STRETCH, ElidedLabel, column, label, row
+from splitlens.gui.widgets.basics import STRETCH, ElidedComboBox, ElidedLabel, column, label, row
 from splitlens.gui.widgets.live import Live
 
 _HEADING = 22
@@ -86,11 +85,10 @@ class _RegionsPane(QWidget):
         self._show_axes(self._chosen if self._chosen and set(self._chosen) <= set(names) else features[:2])
 
     def _picker(self, direction: str) -> QComboBox:
-        picker = QComboBox(maxVisibleItems=20)
+        picker = ElidedComboBox()
         picker.setObjectName(f"regions.{direction}")
         picker.setAccessibleName(f"Column that runs {direction}")
         picker.setToolTip(picker.accessibleName())
-        picker.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         picker.setStyleSheet("QComboBox { padding: 0 0 0 4px; } QComboBox:!focus { border-color: transparent; }")
         picker.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         picker.setFixedHeight(_HEADING)

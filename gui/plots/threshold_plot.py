@@ -21,8 +21,9 @@ from splitlens.gui.theme import theme
 Align = Qt.AlignmentFlag
 #: The room, as a share of the axis, for a bar that stands beyond its end: outliers, or blanks.
 _SLOT = 0.11
-_PILL = 20
+_PILL, _CAPTION = 20, 14
 _REACH = 6
+_HEADROOM = 1.25
 
 
 class ThresholdPlot(SplitPlot):
@@ -104,12 +105,12 @@ class ThresholdPlot(SplitPlot):
         best = distribution.study.candidates[0].score
         # Room for the best column's level, unless that would flatten this column's curve.
         highest = max(own, best) if best < 4 * own or not own else own
-        self._top_score = 1.25 * highest or float(len(histogram.scores) > 0)
+        self._top_score = _HEADROOM * highest or float(len(histogram.scores) > 0)
         below, above, blanks = histogram.beyond
         # Blanks have room at both ends, so that the axis holds still when they change sides.
         ends = (-0.01 - _SLOT * (below + blanks * 1.1), 1.01 + _SLOT * (above + blanks * 1.1))
         self._bars.setRange(xRange=ends, yRange=(0, max(heights.sum(axis=1).max(), 2) * 1.18), padding=0)
-        self._gains.setRange(xRange=ends, yRange=(0, self._top_score or 1), padding=0)
+        self._gains.setRange(xRange=ends, padding=0)
         self.label_axes(self._gains, self._fitted(distribution.feature.name, self.width() - 90), "")
         self.lay_out(distribution)
 
@@ -127,6 +128,13 @@ class ThresholdPlot(SplitPlot):
         ticks = [tick for tick in ticks if all(abs(tick[0] - place) > _SLOT * 0.8 for place, _ in beyond)]
         self._gains.getAxis("bottom").setTicks([ticks + beyond])
 
+        bars_height = max((self.height() - _PILL - 46) * (0.54 if self._top_score else 0.97), 20)
+        self.ci.layout.setRowFixedHeight(0, bars_height)
+        # However low the chart is, the curve passes beneath its caption.
+        gains_height = max(self.height() - _PILL - 46 - bars_height, 2 * _CAPTION)
+        headroom = max(gains_height / (gains_height - _CAPTION) / _HEADROOM, 1)
+        self._gains.setRange(yRange=(0, headroom * self._top_score or 1), padding=0)
+
         widest, most_levels = 0, 3.6 if self.height() > 190 else 2.6
         for chart, whole in ((self._bars, True), (self._gains, False)):
             axis, top = chart.getAxis("left"), chart.viewRange()[1][1]
@@ -139,7 +147,6 @@ class ThresholdPlot(SplitPlot):
             widest = max(widest, *map(metrics.horizontalAdvance, texts))
         for chart in self.charts:
             chart.getAxis("left").setWidth(max(widest + 8, 38))
-        self.ci.layout.setRowFixedHeight(0, max((self.height() - _PILL - 46) * (0.54 if self._top_score else 0.97), 20))
 
     def _fitted(self, text: str, width: int) -> str:
         return str(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, max(width, 40)))
@@ -150,7 +157,7 @@ class ThresholdPlot(SplitPlot):
         painter.setFont(theme.font(11))
         rows = f"rows, by {problem.target}: low blue, high orange" if problem.regression else "rows"
         for area, text in [(bars, rows), (gains, problem.criterion.score_name)][: 1 + bool(self._top_score)]:
-            line = QRectF(area.left(), area.top() - 3, area.width(), 14)
+            line = QRectF(area.left(), area.top() - 3, area.width(), _CAPTION)
             draw_text(painter, line, text, colours.muted, Align.AlignRight)
             # The axis leaves out a label that would overhang its end.
             draw_text(
