@@ -1,7 +1,7 @@
 """Seeded random actions through the real window: `xvfb-run python benchmarks/soak.py [MINUTES] [--seed N]`."""
 
 import argparse
-import gc
+import faulthandler
 import os
 import sys
 import tempfile
@@ -10,18 +10,20 @@ from pathlib import Path
 
 import psutil
 import pytest
-from PySide6.QtCore import QObject, QSettings
+from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QMessageBox
 from pytestqt.qt_compat import qt_api
 from pytestqt.qtbot import QtBot
 from timing import heading, line
 
 from splitlens.gui.app import run_window
+from splitlens.gui.collector import LETTING_GO
 from splitlens.gui.features import saving
 from splitlens.gui.window import Window
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from driver import Driver
+
+from driver import Driver, descendants
 from random_user import RandomUser
 
 REPORTS = 10
@@ -32,17 +34,18 @@ def soak(window: Window, folder: Path, minutes: float, seed: int) -> dict[str, s
     patch = pytest.MonkeyPatch()
     patch.setattr(saving, "ask_about_unsaved", lambda *_: QMessageBox.StandardButton.Discard)
     app = Driver(window, QtBot(None), patch)
-    user, start = RandomUser(app, patch, folder, seed, rows=50_000), time.monotonic()
+    user, spent = RandomUser(app, patch, folder, seed, rows=50_000), 0.0
     heading(f"Soak, seed {seed}", "Minutes", "Actions", "Faults", "Resident MB", "Qt objects", "Python objects")
-    for report in range(1, REPORTS + 1):
-        while time.monotonic() - start < 60 * minutes * report / REPORTS:
+    for report in range(REPORTS + 1):
+        start = time.monotonic() - spent
+        while (spent := time.monotonic() - start) < 60 * minutes * report / REPORTS:
             user.act()
-        # Memory is read with the same small table open each time.
-        app.open_sample("penguins")
-        gc.collect()
+        user.rest()
+        app.qtbot.wait(LETTING_GO)
+        app.settle()
         resident = psutil.Process().memory_info().rss >> 20
-        counts = (user.actions, len(user.faults), resident, len(window.findChildren(QObject)), len(gc.get_objects()))
-        line((time.monotonic() - start) / 60, *(f"{count:,}" for count in counts))
+        counts = (user.actions, len(user.faults), resident, len(descendants(window)), app.census().total())
+        line(f"{spent / 60:.1f}", *(f"{count:,}" for count in counts))
     return user.faults
 
 
@@ -51,6 +54,7 @@ def main() -> None:
     parser.add_argument("minutes", type=float, nargs="?", default=10)
     parser.add_argument("--seed", type=int, default=0)
     options, runs = parser.parse_args(), []
+    faulthandler.enable()
     with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as folder:
         os.environ.update(dict.fromkeys(("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"), home))
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
@@ -65,8 +69,6 @@ def main() -> None:
             window.close()
 
         run_window(run)
-    for fault, cause in runs[0].items() if runs else ():
-        print(f"\n{fault}\n{cause}")
     sys.exit(runs != [{}])
 
 

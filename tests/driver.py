@@ -1,8 +1,10 @@
 """Working the real window as a user does."""
 
+import gc
+from collections import Counter
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
@@ -11,6 +13,11 @@ from splitlens.core import start
 from splitlens.gui.opening import open_path, open_sample
 from splitlens.gui.widgets import file_dialogs
 from splitlens.gui.widgets.live import caught_up
+
+_PANELS = (
+    *("tab.progress", "tab.rows", "tab.rules", "tab.evaluate", "tab.prune", "tab.try", "tab.history"),
+    *("view.outline", "view.compare", "data.view", "learn.practice", "learn.lab"),
+)
 
 
 def descendants(parent, kind=QObject):
@@ -83,6 +90,29 @@ class Driver:
         assert self.window.commands.table[command].enabled(), f"{command} is disabled"
         self.window.commands.run(command)
         self.settle()
+
+    def visit_every_panel(self):
+        """Bring each up to date with the open work, and end on the tree."""
+        for command in _PANELS:
+            self.window.show_tree()
+            self.run(command)
+            if (checked := self.window.commands.table[command].checked) and checked():
+                self.run(command)
+        self.window.show_tree()
+        self.settle()
+
+    def sweep(self):
+        """Free whatever nothing refers to. A deleted Qt object may release cycles, and those more Qt objects."""
+        for _ in range(2):
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            gc.collect()
+
+    def census(self):
+        """Live objects by type, with those in the window that only C++ knew of. Earlier counts are left out."""
+        self.sweep()
+        _wrappers = descendants(self.window)
+        kinds = (type(each) for each in gc.get_objects() if type(each) is not Counter)
+        return Counter(f"{kind.__module__}.{kind.__name__}" for kind in kinds)
 
     def answer_file_dialog(self, path):
         """Make every file dialog from now on choose `path`."""

@@ -3,6 +3,7 @@
 import random
 import sys
 import traceback
+import weakref
 from collections import deque
 
 import numpy as np
@@ -74,6 +75,8 @@ class RandomUser:
         self._recent = deque(maxlen=8)
         self._files, self._exports = write_files(folder, rows), folder / "exports"
         self._exports.mkdir()
+        self._columns = weakref.WeakSet()
+        self.store.changed.connect(self._note_table)
         monkeypatch.setattr(file_dialogs, "_ask", self._choose_file)
         monkeypatch.setattr(sys, "excepthook", lambda _, error, __: self._raised(error))
         # A dialog that waits for its answer would otherwise stop the run.
@@ -105,6 +108,21 @@ class RandomUser:
             self._dismiss()
         self._attempt(self._check)
 
+    def rest(self):
+        """Come to the same state each time: every panel has seen one small table, and no other should be left."""
+        self._recent.append("rest")
+        self.window.commands.run("learn.exit")
+        self.app.open_sample("penguins")
+        self.app.visit_every_panel()
+        self.app.sweep()
+        if set(self._columns) - set(self.store.document.data.table.columns):
+            self._record("A table that was closed is still in memory.")
+
+    def _note_table(self):
+        # Walkthroughs keep their own small tables.
+        if self.store.has_rows and not self.store.borrowed:
+            self._columns.update(self.store.document.data.table.columns)
+
     def _attempt(self, action):
         try:
             action()
@@ -121,10 +139,13 @@ class RandomUser:
                 self._record(f"Stale {name}: {reason}")
 
     def _raised(self, error):
-        self._record("".join(traceback.format_exception(error)[-4:]))
+        self._record("".join(traceback.format_exception(error, limit=-3)))
 
     def _record(self, fault):
-        self.faults.setdefault(fault, f"action {self.actions}, after: {'; '.join(self._recent)}")
+        if fault not in self.faults:
+            self.faults[fault] = f"action {self.actions}, after: {'; '.join(self._recent)}"
+            # At once, because PySide may crash some time after an exception in an event handler.
+            print(f"{fault}\n{self.faults[fault]}\n", file=sys.stderr, flush=True)
 
     def _pick(self, choices):
         choice = self.dice.choice(choices)

@@ -1,19 +1,21 @@
-import gc
 import weakref
+from functools import reduce
+from itertools import pairwise
+from operator import and_
 
 import pytest
-from PySide6.QtCore import QEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QObject
 
 from random_user import RandomUser, write_files
 from staleness import stale_panels
 
 
 @pytest.mark.parametrize("seed", [1, 2])
-def test_random_actions_raise_nothing_and_leave_no_panel_stale(app, monkeypatch, tmp_path, seed):
+def test_random_actions_raise_nothing_and_leave_no_stale_panel_or_closed_table(app, monkeypatch, tmp_path, seed):
     user = RandomUser(app, monkeypatch, tmp_path, seed, rows=3_000)
     while user.actions < 100:
         user.act()
+    user.rest()
     assert not user.faults, "\n".join(f"{fault}\n{cause}" for fault, cause in user.faults.items())
 
 
@@ -43,15 +45,43 @@ def test_a_panel_that_misses_a_change_is_reported(app, sample, command, panels):
     assert panels <= set(stale_panels(app.window))
 
 
-def test_hidden_panels_let_go_of_a_table_that_is_closed(app, tmp_path):
-    write_files(tmp_path, rows=10)
+def test_a_closed_table_that_is_kept_is_reported(app, monkeypatch, tmp_path):
+    user = RandomUser(app, monkeypatch, tmp_path, 0, rows=10)
     app.open(tmp_path / "awkward.csv")
-    dataset = weakref.ref(app.document.dataset)
+    _kept = app.document
+    user.rest()
+    assert list(user.faults) == ["A table that was closed is still in memory."]
+
+
+def use_every_panel(app, path):
+    app.open(path)
+    app.run("score.holdout")
     app.press("Space", "Space", "Home")
     app.click("candidate-table")
-    for command in ("tab.rows", "tab.rules", "learn.practice", "learn.practice", "tab.history"):
-        app.run(command)
+    app.visit_every_panel()
+
+
+def test_hidden_panels_let_go_of_a_table_that_is_closed(app, tmp_path):
+    write_files(tmp_path, rows=10)
+    use_every_panel(app, tmp_path / "awkward.csv")
+    app.run("tab.rows")
+    column = weakref.ref(app.document.data.table.columns[0])
     app.open_sample("xor")
-    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    gc.collect()
-    assert dataset() is None
+    app.sweep()
+    assert column() is None
+
+
+@pytest.mark.no_qt_log  # the log grows
+def test_doing_the_same_again_leaves_no_more_objects(app, tmp_path):
+    class Planted(QObject):
+        """A leak of the test's own, which must be the only one found."""
+
+    write_files(tmp_path, rows=10)
+    counts = []
+    for _ in range(5):
+        use_every_panel(app, tmp_path / "awkward.csv")
+        Planted(app.window)
+        counts.append(app.census())
+    # A small cache grows for a round or two, and a leak in every one.
+    growing = reduce(and_, (after - before for before, after in pairwise(counts)))
+    assert growing == {f"{__name__}.Planted": 1}
