@@ -152,6 +152,8 @@ class SplitPlot(Plot):
         super().resizeEvent(event)
         if self.distribution:
             self.lay_out(self.distribution)
+            # The heights of the old layout may have kept the charts from shrinking.
+            super().resizeEvent(event)
 
     def lay_out(self, distribution: Distribution) -> None:
         """Fit the plot to a new size."""
