@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
@@ -98,6 +99,11 @@ class Jobs(QObject):
     @property
     def labelled(self) -> list[Job]:
         return [job for job in self._wanted if job.label]
+
+    @property
+    def writing(self) -> bool:
+        """Whether the user is waiting for a file. The job that writes one has its path for a channel."""
+        return any(isinstance(job.channel, Path) for job in self.labelled)
 
     @property
     def _wanted(self) -> list[Job]:

@@ -1,6 +1,7 @@
 """Bringing work into the window, and writing files out of it."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from splitlens.core.document import Document
@@ -33,10 +34,18 @@ def open_path(window: Window, path: Path, settings: Settings | None = None, opti
     )
 
 
+def open_document(
+    window: Window, name: str, load: Callable[[Progress], Document], then: Callable[[], object] | None = None
+) -> None:
+    """Replace the user's work, if they let it go, with what `load` makes on a worker."""
+    if window.may_discard():
+        window.store.take_back()
+        window.store.open(name, load, then)
+
+
 def open_project(
     window: Window, name: str, load: Callable[[Progress], Project], then: Callable[[Work, Project], object]
 ) -> None:
-    """Replace the open work, if the user lets it go, with what `load` makes on a worker."""
     store, loaded = window.store, list[Project]()
 
     def document(progress: Progress) -> Document:
@@ -49,17 +58,12 @@ def open_project(
             then(store.work, loaded[0])
             store.changed.emit()  # for whatever shows whether the work is saved
 
-    if window.may_discard():
-        store.take_back()
-        store.open(name, document, shown)
+    open_document(window, name, document, shown)
 
 
 def open_sample(window: Window, name: str) -> None:
-    if name != window.store.awaited_sample:
-        if not window.may_discard():
-            return
-        window.store.take_back()
-    window.store.open(name, lambda _: samples()[name].start())
+    opening = window.store.open if name == window.store.awaited_sample else partial(open_document, window)
+    opening(name, lambda _: samples()[name].start())
 
 
 def export_file(window: Window, title: str, ending: str, kinds: str, make: Callable[[Progress], str | bytes]) -> None:

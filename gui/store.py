@@ -174,6 +174,13 @@ class Store(QObject):
         if self.document:
             self.edit(label, at_node(self.document, self.selection.node, change), then, failed)
 
+    def after_edits(self, then: Callable[[], object]) -> None:
+        """Call `then` once the edits already asked for have shown, which may be at once."""
+        if self.editing:
+            self.edit("", lambda document, _: document, then)
+        else:
+            then()
+
     def configure(self, label: str, **changes: Any) -> None:
         """Change settings, and regrow to the same step."""
         self.edit(label, configuring(changes))
