@@ -19,6 +19,7 @@ from timing import heading, line
 from splitlens.gui.app import run_window
 from splitlens.gui.collector import LETTING_GO
 from splitlens.gui.features import saving
+from splitlens.gui.widgets.formula import formula_image
 from splitlens.gui.window import Window
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
@@ -35,6 +36,7 @@ def soak(window: Window, folder: Path, minutes: float, seed: int) -> dict[str, s
     patch.setattr(saving, "ask_about_unsaved", lambda *_: QMessageBox.StandardButton.Discard)
     app = Driver(window, QtBot(None), patch)
     user, spent = RandomUser(app, patch, folder, seed, rows=50_000), 0.0
+    formula_image("x")  # its font is 25,000 objects, loaded once, which would look like growth
     heading(f"Soak, seed {seed}", "Minutes", "Actions", "Faults", "Resident MB", "Qt objects", "Python objects")
     for report in range(REPORTS + 1):
         start = time.monotonic() - spent
