@@ -37,6 +37,8 @@ class Editor(QObject):
         self._new: list[Draft] = []
         #: The first rows of a large file that is being read again.
         self.preview: Draft | None = None
+        #: Other work has just opened, and the page still shows the table before it.
+        self._leaving = False
         for signal in (store.changed, store.jobs.interrupted):
             signal.connect(self._end_preview)
         store.opened.connect(self._opened)
@@ -64,6 +66,10 @@ class Editor(QObject):
             self.refused.emit(message)
             then()
 
+        # A field that loses the focus as the page goes would hand its text to the wrong table.
+        if self._leaving:
+            then()
+            return
         self.refused.emit("")
         if self.store.work:
             self.store.edit(label, lambda old, progress: _changed(old, change, progress), then, refuse, quiet=True)
@@ -93,7 +99,7 @@ class Editor(QObject):
 
     def _end_preview(self) -> None:
         self.store.jobs.cancel("data preview")
-        self.preview = None
+        self.preview, self._leaving = None, False
         self.changed.emit()
 
     def undo_new(self) -> None:
@@ -113,6 +119,7 @@ class Editor(QObject):
                 self.promoted.emit()
 
     def _opened(self) -> None:
+        self._leaving = True
         if not (self.store.work and self._new and (draft := self.draft) and draft.table is self._new[-1].table):
             self.replaced.emit()
         if self.store.work and not self.store.borrowed:
