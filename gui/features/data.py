@@ -9,7 +9,7 @@ from splitlens.core.progress import Progress
 from splitlens.core.reading import table_from_text
 from splitlens.core.settings import Settings
 from splitlens.gui.commands import Command
-from splitlens.gui.opening import open_path
+from splitlens.gui.opening import open_document, open_path
 from splitlens.gui.panels.data.editor import Editor
 from splitlens.gui.widgets.file_dialogs import ask_to_open
 from splitlens.gui.window import Window
@@ -47,9 +47,8 @@ def install(window: Window) -> None:
 
         if not text.strip():
             store.failed.emit("The clipboard holds no text. Copy some cells in a spreadsheet first.")
-        elif window.may_discard():
-            store.take_back()
-            store.open("pasted table", load)
+        else:
+            open_document(window, "pasted table", load)
 
     def open_with_options() -> None:
         from splitlens.gui.panels.data.options_dialog import OptionsDialog

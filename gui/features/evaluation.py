@@ -9,6 +9,7 @@ from splitlens.core.saving.opening import open_saved
 from splitlens.core.validation.evaluation import has_held_out
 from splitlens.core.validation.new_rows import has_test_table, with_test_table, without_test_table
 from splitlens.gui.commands import Command
+from splitlens.gui.opening import open_document
 from splitlens.gui.widgets.file_dialogs import ask_to_open
 from splitlens.gui.window import Window
 
@@ -44,9 +45,9 @@ def install(window: Window) -> None:
     def open_on_table() -> None:
         saved = ask_to_open(window, "Open a saved tree", "Trees (*.json);;All files (*)")
         path = saved and ask_to_open(window, f"Open a table to test {saved.name} on")
-        if saved and path and window.may_discard():
-            store.take_back()
-            store.open(
+        if saved and path:
+            open_document(
+                window,
                 f"{saved.stem} on {path.stem}",
                 lambda progress: with_test_table(Document.of_tree(open_saved(saved).document.tree), path, progress),
                 show_scores,

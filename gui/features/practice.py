@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from splitlens.gui.commands import Command
+from splitlens.gui.opening import open_document
 from splitlens.gui.window import Window
 
 
@@ -18,9 +19,7 @@ def install(window: Window) -> None:
     def open_exercise(seed: int, criterion: str) -> None:
         from splitlens.core.teaching.exercise import exercise
 
-        if window.may_discard():
-            window.store.take_back()
-            window.store.open(f"exercise-{seed}", lambda _: exercise(seed, criterion))
+        open_document(window, f"exercise-{seed}", lambda _: exercise(seed, criterion))
 
     def showing() -> bool:
         return window.pages.current == "practice"

@@ -60,11 +60,7 @@ class _Saver(QObject):
         theme.changed.connect(self._note_colours)
 
     def save(self, ask: bool = False) -> None:
-        if self._store.editing:
-            # Behind the edits that are on their way, so that the file has them.
-            self._store.edit("Save", lambda document, _: document, lambda: self._write(ask))
-        else:
-            self._write(ask)
+        self._store.after_edits(lambda: self._write(ask))
 
     def may_discard(self) -> bool:
         self._finish_writing()
@@ -100,10 +96,10 @@ class _Saver(QObject):
         return ask_to_save(self._window, title, str(saved(work).path or work.name + SUFFIX), f"{kind} (*{SUFFIX})")
 
     def _finish_writing(self) -> None:
-        """Wait for the files that the user asked for. A job that writes one has its path as its channel."""
+        """Wait for the files that the user asked for."""
         jobs, loop = self._window.jobs, QEventLoop()
         jobs.changed.connect(loop.quit)
-        while any(isinstance(job.channel, Path) for job in jobs.labelled):
+        while jobs.writing:
             loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
         jobs.changed.disconnect(loop.quit)
 

@@ -74,9 +74,7 @@ class Guide(QObject):
         if self._store.editing and not self._store.borrowed:
             # Setting the work aside would drop the edits that are on their way.
             self._queued = lesson
-            self._store.edit(
-                "Learn", lambda document, _: document, lambda: self._begin(lesson) if self._queued is lesson else None
-            )
+            self._store.after_edits(lambda: self._begin(lesson) if self._queued is lesson else None)
             return
         self._own_colours = dict(theme.class_overrides) if isinstance(lesson, Narration) else {}
         self.scenery.borrow()

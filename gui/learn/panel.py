@@ -45,7 +45,7 @@ class LearnPanel(QStackedWidget):
         store = self._window.store
         self.guide.end()
         if store.editing:
-            store.edit("Explain my tree", lambda document, _: document, self.explain)
+            store.after_edits(self.explain)
         elif work := store.work:
             document = work.document
             self.guide.begin(lambda progress: Narration(document, work.name, progress))

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QWidget
@@ -186,7 +185,6 @@ class Scenery(QObject):
                 self._awaited_view = ""
 
     def _notice_export(self) -> None:
-        """A job that writes a file has its path as its channel."""
-        if not self._exported and any(isinstance(job.channel, Path) for job in self._window.jobs.labelled):
+        if not self._exported and self._window.jobs.writing:
             self._exported = True
             self.changed.emit()
