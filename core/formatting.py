@@ -21,7 +21,12 @@ def score_text(value: float, places: int = 3) -> str:
     size = abs(value)
     if size >= 1e12 or 0 < size < 0.5 * 10**-places:
         return f"{value:.{places}g}"
-    return f"{value + 0.0:,.{1 if size >= 1000 else places}f}"
+    return f"{halves_up(value) + 0.0:,.{1 if size >= 1000 else places}f}"
+
+
+def halves_up(value: float) -> float:
+    """Nudged away from zero, so that 0.625 shows as 0.63, as it would by hand, and not as Python's 0.62."""
+    return value * (1 + 1e-14)
 
 
 def count_text(count: int, noun: str, plural: str = "") -> str:

@@ -85,9 +85,8 @@ def working(tree: Tree, node: int = 0) -> list[Line]:
         " + ".join(rf"{share.latex} \times {impurity.latex}" for share, impurity in terms),
     )
     before, after, gain = _number(lines[0].value), _number(weighted), float(tree.gain[node])
-    name = "Gain" if tree.problem.criterion.formula is entropy else "Decrease"
     lines.append(Line("Weighted", formula, weighted))
-    lines.append(Line(name, Formula(f"{before.text} − {after.text}", f"{before.latex} - {after.latex}"), gain))
+    lines.append(Line("Gain", Formula(f"{before.text} − {after.text}", f"{before.latex} - {after.latex}"), gain))
     if tree.problem.criterion.name == "gain_ratio":
         sizes = tree.rows[children].tolist()
         lines.append(Line("Split entropy", impurity_formula("entropy", sizes), float(entropy(sizes))))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from splitlens.core.formatting import count_text, number_text, score_text
+from splitlens.core.formatting import count_text, halves_up, number_text, score_text
 from splitlens.core.problem import Feature
 from splitlens.core.table import Kind
 from splitlens.core.trees.nodes import SplitKind, Stop
@@ -174,7 +174,7 @@ def share_text(share: float, places: int = 0) -> str:
     least = 10.0 ** -(places + 2)
     if 0 < share < least / 2:
         return f"<{least:.{places}%}"
-    return f">{1 - least:.{places}%}" if 1 - least / 2 <= share < 1 else f"{share:.{places}%}"
+    return f">{1 - least:.{places}%}" if 1 - least / 2 <= share < 1 else f"{halves_up(share):.{places}%}"
 
 
 def summary_text(tree: Tree) -> str:

@@ -298,7 +298,7 @@ def test_a_pure_leaf_and_a_tree_without_its_table_still_say_something(app):
     app.store.show(Document.of_tree(app.tree), "saved")
     app.settle()
     assert [entry.name for entry in ranking(app)] == ["≤ 2.5", "> 2.5"]
-    assert working(app)["Decrease"][1] == "0.5000"
+    assert working(app)["Gain"][1] == "0.5000"
     assert not app.window.commands.table["node.edit"].enabled()
 
 

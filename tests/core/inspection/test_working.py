@@ -16,7 +16,7 @@ def test_the_fifteen_rows_split_at_68():
         "≤ 68       1 − (3/11)² − (8/11)² = 0.3967",
         "> 68       1 − (3/4)² − (1/4)² = 0.3750",
         "Weighted   11/15 × 0.3967 + 4/15 × 0.3750 = 0.3909",
-        "Decrease   0.4800 − 0.3909 = 0.0891",
+        "Gain       0.4800 − 0.3909 = 0.0891",
     ]
     assert "| Weighted | 11/15 × 0.3967 + 4/15 × 0.3750 | 0.3909 |" in as_markdown(lines)
     assert r"\frac{11}{15} \times 0.3967" in as_latex(lines)
