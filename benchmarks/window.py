@@ -87,7 +87,7 @@ class Bench:
     def drag(self, name: str, widget: QWidget, start: QPoint) -> None:
         QTest.mousePress(widget, LEFT, pos=start)
         self.frames(name, lambda frame: QTest.mouseMove(widget, start + QPoint(14 * abs(frame % 16 - 8) - 50, 0)))
-        QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Escape)
+        QTest.keyClick(self.window.focusWidget(), Qt.Key.Key_Escape)
         QTest.mouseRelease(widget, LEFT, pos=start)
         self.watch(lambda: None)
 
