@@ -35,19 +35,20 @@ class Bench:
         """Milliseconds: the event loop's longest stall, until `shown` is true, and until every job is done."""
         loop, beat = QEventLoop(), QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
         start = last = busy = time.perf_counter()
-        stall, result, acted = 0.0, 0.0, False
+        stall, result, acted, refreshed = 0.0, 0.0, False, False
 
         def tick() -> None:
-            nonlocal last, busy, stall, result, acted
+            nonlocal last, busy, stall, result, acted, refreshed
             now = time.perf_counter()
             stall, last = max(stall, now - last), now
             if not acted:
                 acted = True
                 action()
                 return
-            if not result and (shown() if shown else not self.store.editing):
-                result = now - start
-            if not self.window.jobs.idle or not result:
+            if refreshed and not result:
+                result = now - start  # a tick later, so that the painting counts
+            refreshed = caught_up() and bool(shown() if shown else not self.store.editing)
+            if not (self.window.jobs.idle and caught_up() and result):
                 busy = now
             elif now - busy > linger:
                 loop.quit()

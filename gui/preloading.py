@@ -1,35 +1,32 @@
-"""Using the first idle moments to load what would otherwise stall the window at its first use."""
+"""Using idle moments to build what would otherwise stall the window at its first use."""
 
 import pkgutil
 from collections.abc import Iterator
 from importlib import import_module
 
-from PySide6.QtCore import QTimer
-
 from splitlens import gui
+from splitlens.gui.widgets.live import in_turns
 from splitlens.gui.widgets.slots import Deferred
 from splitlens.gui.window import Window
 
-# Milliseconds between chores, in which the window answers.
-_PAUSE = 4
-
 
 def preload(window: Window) -> None:
-    chores, timer = _chores(window), QTimer(window, interval=_PAUSE)
-    timer.timeout.connect(lambda: timer.stop() if next(chores, True) else None)
-    window.closed.connect(timer.stop)
-    timer.start()
+    in_turns(window, _chores(window))
 
 
 def _chores(window: Window) -> Iterator[None]:
-    """Yields after each piece of work."""
     yield from _imports("plots", "panels")
-    window.pages.page("tree")
-    window.views.page("canvas")
+    yield from window.pages.prepare("tree")
+    yield from window.views.prepare("canvas")
     for deferred in (*window.inspector.findChildren(Deferred), *window.tabs.findChildren(Deferred)):
+        content = deferred.content
         yield
-        deferred.content.ensurePolished()
+        content.ensurePolished()
+        yield
     yield from _imports("lab", "learn")
+    yield from window.views.prepare("outline")
+    for name in ("compare", "lab"):
+        yield from window.pages.prepare(name)
 
 
 def _imports(*packages: str) -> Iterator[None]:

@@ -1,11 +1,11 @@
 """Colours and type: light and dark, one accent, and one colour for each class everywhere."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from string import Template
 
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QToolTip
 
 from splitlens import resources
 from splitlens.core.colours import class_colour
@@ -37,6 +37,23 @@ DARK = Colours(
     "#9d91ff", "#14161c", "#2c2a4a", "#ff8a80", "#3d2225", "#4cd6a3",
 )  # fmt: skip
 
+# The style sheet names its colours by palette role, so that it need not be set again for another theme, which would
+# restyle every widget at once. Those from `line` on borrow roles that nothing here draws with.
+_ROLES = {
+    "surface": "base",
+    "canvas": "alternate-base",
+    "text": "text",
+    "muted": "placeholder-text",
+    "accent": "link",
+    "accent_wash": "highlight",
+    "line": "midlight",
+    "edge": "mid",
+    "faint": "dark",
+    "on_accent": "bright-text",
+    "danger": "link-visited",
+    "danger_wash": "tooltip-base",
+    "good": "tooltip-text",
+}
 _RAMP = (0, 114, 178), (172, 108, 176), (230, 159, 0)
 _FAMILIES = ["Inter", "Segoe UI", "Helvetica Neue", "Noto Sans", "DejaVu Sans", "sans-serif"]
 
@@ -93,29 +110,28 @@ class Theme(QObject):
             app.setStyle("Fusion")
             app.setFont(self.font())
         self._applied = self.colours
-        app.setPalette(self._palette())
+        app.setPalette(palette := self._palette())
+        palette.setColor(QPalette.ColorRole.ToolTipBase, QColor(self.colours.surface))
+        palette.setColor(QPalette.ColorRole.ToolTipText, QColor(self.colours.text))
+        QToolTip.setPalette(palette)
         self.changed.emit()
 
     def style_sheet(self) -> str:
-        """For the window. Set on the application, each change of it would take five times as long."""
+        """For the window."""
         sheet = Template((resources.FOLDER / "style.qss").read_text(encoding="utf-8"))
-        return sheet.substitute(asdict(self.colours), icons=(resources.FOLDER / "icons").as_posix())
+        return sheet.substitute(
+            {name: f"palette({role})" for name, role in _ROLES.items()}, icons=(resources.FOLDER / "icons").as_posix()
+        )
 
     def _palette(self) -> QPalette:
         colours, role = self.colours, QPalette.ColorRole
         palette = QPalette(QColor(colours.surface), QColor(colours.surface))
-        inks = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText)
-        for roles, colour in (
-            (inks, colours.text),
-            ((role.Window, role.Base, role.Button, role.ToolTipBase), colours.surface),
-            ((role.AlternateBase,), colours.canvas),
-            ((role.Highlight,), colours.accent_wash),
-            ((role.Link, role.Accent), colours.accent),
-            ((role.PlaceholderText,), colours.muted),
-        ):
-            for each in roles:
-                palette.setColor(each, QColor(colour))
-        for each in inks:
+        roles = {each.name.lower(): each for each in role}
+        for name, word in _ROLES.items():
+            palette.setColor(roles[word.replace("-", "")], QColor(getattr(colours, name)))
+        palette.setColor(role.Accent, QColor(colours.accent))
+        for each in (role.WindowText, role.Text, role.ButtonText, role.HighlightedText):
+            palette.setColor(each, QColor(colours.text))
             palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(colours.faint))
         return palette
 

@@ -7,6 +7,7 @@ from importlib import import_module
 from PySide6.QtCore import QByteArray, QDeadlineTimer, QEventLoop, QSettings, QSize, Qt, QThread, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QWidget
+from shiboken6 import isValid
 
 from splitlens.gui import features
 from splitlens.gui.commands import Commands
@@ -14,7 +15,8 @@ from splitlens.gui.jobs import Jobs
 from splitlens.gui.store import Store
 from splitlens.gui.tab_order import move_focus
 from splitlens.gui.theme import theme
-from splitlens.gui.widgets.basics import column, frame
+from splitlens.gui.widgets.basics import column, frame, repolish
+from splitlens.gui.widgets.live import in_turns
 from splitlens.gui.widgets.slots import Pages, Slot, Tabs, Toolbar
 
 _SIZE = QSize(1440, 900)
@@ -39,7 +41,8 @@ class Window(QMainWindow):
 
     def __init__(self) -> None:
         super().__init__()
-        self._restyle()
+        self.setStyleSheet(theme.style_sheet())
+        self._styled_in = theme.colours
         theme.changed.connect(self._restyle)
         self.jobs = Jobs(self)
         self.store = Store(self.jobs, self)
@@ -119,8 +122,16 @@ class Window(QMainWindow):
         self.closed.emit()
 
     def _restyle(self) -> None:
-        if (sheet := theme.style_sheet()) != self.styleSheet():
-            self.setStyleSheet(sheet)
+        """Each widget looks up the style sheet's colours again: those that show at once, the many others in turns."""
+        if self._styled_in is theme.colours:
+            return
+        self._styled_in, hidden = theme.colours, []
+        for widget in QApplication.allWidgets():
+            if widget.isVisible():
+                repolish(widget)
+            elif widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+                hidden.append(widget)
+        in_turns(self, (repolish(widget) for widget in hidden if isValid(widget)))
 
     def _lay_out(self) -> None:
         below = QWidget()

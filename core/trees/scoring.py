@@ -54,24 +54,23 @@ def unseen_text(column: Column, known: int) -> str:
 
 
 def frame_leaves(tree: Tree, frame: pd.DataFrame) -> NDArray[np.int32]:
-    leaves, notices = _leaves_and_notices(tree, frame)
-    for notice in notices:
-        warnings.warn(notice, SplitlensNotice, stacklevel=4)
-    return leaves
-
-
-def case_leaf(tree: Tree, typed: Mapping[str, str]) -> tuple[int, list[str]]:
-    """The leaf of one case, given as a text for each column, and any notices. A column not given is blank."""
-    cells = {feature.name: [typed.get(feature.name)] for feature in needed_features(tree).values()}
-    leaves, notices = _leaves_and_notices(tree, pd.DataFrame(cells, index=[0], dtype=object))
-    return int(leaves[0]), notices
-
-
-def _leaves_and_notices(tree: Tree, frame: pd.DataFrame) -> tuple[NDArray[np.int32], list[str]]:
     if not isinstance(frame, pd.DataFrame):
         raise SplitlensError(f"Expected a pandas DataFrame, not {type(frame).__name__}; read_table opens a file.")
     features = list(needed_features(tree).values())
     if not features or not len(frame):
-        return np.zeros(len(frame), np.int32), []
+        return np.zeros(len(frame), np.int32)
     table = conform(frame, features)
-    return table_leaves(tree, table), scoring_notices(table, features)
+    for notice in scoring_notices(table, features):
+        warnings.warn(notice, SplitlensNotice, stacklevel=4)
+    return table_leaves(tree, table)
+
+
+def case_leaf(tree: Tree, typed: Mapping[str, str]) -> tuple[int, list[str]]:
+    """The leaf of one case, given as a text for each column, and any notices. A column not given is blank."""
+    needed = needed_features(tree)
+    given = {position: feature for position, feature in needed.items() if typed.get(feature.name)}
+    cells = {feature.name: [typed[feature.name]] for feature in given.values()}
+    table = conform(pd.DataFrame(cells, index=[0], dtype=object), list(given.values()))
+    values = dict.fromkeys(needed, np.array([np.nan]))
+    values |= {position: table.column(feature.name).values for position, feature in given.items()}
+    return int(find_leaves(tree.nodes, tree.routes, values, 1)[0]), scoring_notices(table, given.values())

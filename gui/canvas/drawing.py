@@ -1,6 +1,6 @@
 """A diagram with sizes, and how to paint the part of it that shows. No widget is involved."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -58,6 +58,9 @@ class Pose:
         )
 
 
+CardPainter = Callable[[QPainter, Ink, Pose, int, Marks], None]
+
+
 def roomy_width(diagram: Diagram, ink: Ink, widest: float, cards: int) -> float:
     """A width, up to `widest`, that suits the first so many cards."""
     wanted = (wanted_width(ink, card_at(diagram, position)) for position in range(min(cards, len(diagram))))
@@ -112,7 +115,15 @@ class Drawing:
         found = np.flatnonzero(body | ((below >= -32 * zoom) & (below <= (self.height + 16) * zoom) & (across <= 0.25)))
         return int(found[0]) if len(found) else None
 
-    def paint(self, painter: QPainter, ink: Ink, pose: Pose, area: QRectF, marks: Marks) -> None:
+    def reach(self, pose: Pose, position: int) -> QRectF:
+        """Around a card with its label, its tags and its fold handle."""
+        columns = min(float(self.diagram.elbow_room[position]), _WIDEST_LABEL)
+        side = max(columns * (pose.card_width + _GAP_ACROSS * pose.zoom) - pose.card_width, 0) / 2 + 3
+        return self.rectangle(pose, position).adjusted(-side, -max(46 * pose.zoom, 42), side, max(20 * pose.zoom, 18))
+
+    def paint(
+        self, painter: QPainter, ink: Ink, pose: Pose, area: QRectF, marks: Marks, paint_card: CardPainter | None = None
+    ) -> None:
         parents, reach = self.diagram.parents, pose.card_width * _WIDEST_LABEL / 2 + 20
         x, y, tall = pose.x, pose.y, (self.height + 16) * pose.zoom
         beside = (np.maximum(x, x[parents]) > area.left() - reach) & (np.minimum(x, x[parents]) < area.right() + reach)
@@ -128,7 +139,7 @@ class Drawing:
             self._branch(painter, ink, pose, position, position in marks.traced)
         for position in reversed(cards):
             painter.setOpacity(pose.opacity[position])
-            self._card(painter, ink, pose, position, marks)
+            (paint_card or self.paint_card)(painter, ink, pose, position, marks)
         painter.setOpacity(1)
 
     def _value(self, position: int) -> float | None:
@@ -180,7 +191,7 @@ class Drawing:
         if traced:
             painter.strokePath(ribbon.line(), QPen(ink.colour(ink.colours.accent), 2.5))
 
-    def _card(self, painter: QPainter, ink: Ink, pose: Pose, position: int, marks: Marks) -> None:
+    def paint_card(self, painter: QPainter, ink: Ink, pose: Pose, position: int, marks: Marks) -> None:
         card, place, zoom = self.card(position), self.diagram.places[position], pose.zoom
         area, colours, radius = self.rectangle(pose, position), ink.colours, 9 * zoom
         flag, traced = marks.flags.get(position, ""), position in marks.traced

@@ -44,7 +44,8 @@ class Ink:
         self.colours = colours
         self._faces: dict[tuple[int, bool], Face] = {}
         self.class_colour = lru_cache(None)(theme.class_colour)
-        self.colour = lru_cache(None)(QColor)
+        # Wrapping the class itself would read its docstring, which takes PySide a tenth of a second.
+        self.colour = lru_cache(None)(lambda name: QColor(name))
 
     def face(self, pixels: float, bold: bool = False) -> Face:
         key = (max(round(pixels), SMALLEST), bold)

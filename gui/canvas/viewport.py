@@ -6,10 +6,11 @@ from PySide6.QtGui import QInputDevice, QNativeGestureEvent, QPainter, QPaintEve
 from PySide6.QtWidgets import QWidget
 
 from splitlens.gui.canvas.camera import MOST_ZOOM, Camera, fitting_zoom
-from splitlens.gui.canvas.drawing import Drawing, Marks, Pose
+from splitlens.gui.canvas.drawing import CardPainter, Drawing, Marks, Pose
 from splitlens.gui.canvas.ink import Ink
 from splitlens.gui.canvas.legend import Legend
 from splitlens.gui.canvas.minimap import Minimap
+from splitlens.gui.canvas.stamps import Stamps
 from splitlens.gui.theme import theme
 
 _GLIDE_MS = 260
@@ -37,6 +38,7 @@ class Viewport(QWidget):
         self._legend: Legend | None = None
         self._corner = _LEGEND_CORNER
         self._start: Pose | None = None
+        self._stamps: Stamps | None = None
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_GLIDE_MS)
         self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
         self._glide.valueChanged.connect(self._advance)
@@ -121,7 +123,7 @@ class Viewport(QWidget):
 
     def restyle(self) -> None:
         """Take the theme's colours, in new ink: the old remembers every text that it has drawn."""
-        self.ink = Ink(theme.colours)
+        self.ink, self._stamps = Ink(theme.colours), None
         self._glide.stop()
         self._lay_out()
         self._look(self.camera)
@@ -132,11 +134,22 @@ class Viewport(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.drawing and self._legend:
                 ink, pose = self.ink, self.pose(self.drawing)
-                self.drawing.paint(painter, ink, pose, QRectF(event.rect()), self.marks)
+                self.drawing.paint(painter, ink, pose, QRectF(event.rect()), self.marks, self._stamp(self.drawing))
                 if pose.y[0] < self.head:
                     painter.fillRect(0, 0, self.width(), self.head, ink.colour(ink.colours.canvas))
                     painter.fillRect(0, self.head - 1, self.width(), 1, ink.colour(ink.colours.line))
                 self._legend.paint(painter, self._corner)
+
+    def _stamp(self, drawing: Drawing) -> CardPainter | None:
+        """What paints this frame's cards, if they are on the move."""
+        if self._glide.state() is not QVariantAnimation.State.Running:
+            self._stamps = None
+            return None
+        subject = drawing, self.ink, self.marks, self.camera.zoom, self.devicePixelRatioF()
+        if not self._stamps or self._stamps.subject != subject:
+            self._stamps = Stamps(*subject)
+        self._stamps.begin_frame()
+        return self._stamps.paint_card
 
     def keep_foot_free(self, height: int) -> None:
         if height != self._foot:

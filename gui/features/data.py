@@ -12,6 +12,7 @@ from splitlens.gui.commands import Command
 from splitlens.gui.opening import open_document, open_path
 from splitlens.gui.panels.data.editor import Editor
 from splitlens.gui.widgets.file_dialogs import ask_to_open
+from splitlens.gui.widgets.live import in_turns
 from splitlens.gui.window import Window
 
 
@@ -29,6 +30,11 @@ def install(window: Window) -> None:
     def show() -> None:
         window.pages.open("data")
         window.pages.page("data").setFocus()
+
+    def renew() -> None:
+        window.pages.discard("data")
+        if store.document:
+            in_turns(window, window.pages.prepare("data"))
 
     def showing() -> bool:
         return window.pages.current == "data"
@@ -79,7 +85,7 @@ def install(window: Window) -> None:
     window.discard_guards.append(lambda: not editor.has_new_cells or may_discard_cells(window))
     editor.promoted.connect(show)
     # Queued, as new work may come from the page itself and bring it back to the front.
-    store.opened.connect(lambda: QTimer.singleShot(0, window, lambda: window.pages.discard("data")))
+    store.opened.connect(lambda: QTimer.singleShot(0, window, renew))
 
 
 def may_discard_cells(parent: QWidget) -> bool:

@@ -1,14 +1,12 @@
 """The Export menu, and its button: the tree in every format, and the plots."""
 
 from functools import partial
-from typing import Any
-
-from PySide6.QtWidgets import QGraphicsView
 
 from splitlens.core.exports import FORMATS
 from splitlens.core.progress import Progress
 from splitlens.gui.commands import Command
 from splitlens.gui.opening import export_file
+from splitlens.gui.plots.plot import plots_showing
 from splitlens.gui.saved import as_project
 from splitlens.gui.widgets.basics import button
 from splitlens.gui.window import Window
@@ -23,19 +21,14 @@ def install(window: Window) -> None:
         if document := store.document:
             export_file(window, "Export the tree", "-tree.json", "JSON (*.json)", lambda _: document.tree.to_json())
 
-    def plots() -> list[Any]:
-        """Known by what they do, since importing their class would load pyqtgraph at start-up."""
-        views = window.findChildren(QGraphicsView)
-        return [view for view in views if view.isVisible() and hasattr(view, "ask_to_save")]
-
     def export_plot() -> None:
         from splitlens.gui.plots.saving import SavePlotDialog
 
-        SavePlotDialog(window, plots()).open()
+        SavePlotDialog(window, plots_showing(window)).open()
 
     commands.add(
         Command("export.json", "Tree as JSON…", export_json, _MENU, 300, "Ctrl+E", lambda: store.document),
-        Command("export.plot", "Plot as PNG or SVG…", export_plot, _MENU, 490, enabled=plots),
+        Command("export.plot", "Plot as PNG or SVG…", export_plot, _MENU, 490, enabled=lambda: plots_showing(window)),
     )
     for position, (name, format) in enumerate(FORMATS.items(), 1):
         order, run = (300 if position <= 4 else 400) + 10 * position, partial(_export, window, name)

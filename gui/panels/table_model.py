@@ -1,9 +1,9 @@
 """Columns of any length for Qt's views, which ask only for the cells in sight."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
@@ -116,6 +116,14 @@ class TableModel(LazyModel):
         return f"{self.rows[line] + 1:,}"
 
 
+class _LineTitles(QHeaderView):
+    def sizeHint(self) -> QSize:
+        """As wide as the first or last lines' titles. Qt's own asks for every role of two hundred lines."""
+        model, metrics = cast(LazyModel, self.model()), self.fontMetrics()
+        lines = {*range(min(model.lines, _SAMPLED)), *range(max(model.lines - _SAMPLED, 0), model.lines)}
+        return QSize(max((metrics.horizontalAdvance(model.line_title(line)) for line in lines), default=0) + 22, 0)
+
+
 class TableView(QTableView):
     """A plain table of even lines that never visits a row it does not show."""
 
@@ -124,6 +132,7 @@ class TableView(QTableView):
         self._model = model
         self.setObjectName(name.lower())
         self.setAccessibleName(name)
+        self.setVerticalHeader(_LineTitles(Qt.Orientation.Vertical, self, sectionsClickable=True))
         self.setModel(model)
         self.setWordWrap(False)
         self.setShowGrid(False)

@@ -3,11 +3,13 @@
 import html
 from functools import partial
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent, QPainter, QPen
-from PySide6.QtWidgets import QMenu, QMessageBox, QToolTip
+from PySide6.QtWidgets import QMenu, QMessageBox, QToolTip, QWidget
+from shiboken6 import isValid
 
 from splitlens.core.errors import SplitlensError
 from splitlens.core.files import write_file
@@ -15,6 +17,13 @@ from splitlens.gui.pictures import picture
 from splitlens.gui.theme import theme
 from splitlens.gui.widgets.basics import tooltip
 from splitlens.gui.widgets.file_dialogs import ask_to_save
+
+# In the order that they were made. Searching the window for them at every change would be slow.
+_plots: WeakKeyDictionary["Plot", None] = WeakKeyDictionary()
+
+
+def plots_showing(window: QWidget) -> list["Plot"]:
+    return [plot for plot in _plots if isValid(plot) and plot.isVisible() and window.isAncestorOf(plot)]
 
 
 class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
@@ -25,6 +34,7 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
 
     def __init__(self, name: str) -> None:
         super().__init__()
+        _plots[self] = None
         self.setAccessibleName(name)
         self.setObjectName(name)
         self.setAntialiasing(True)

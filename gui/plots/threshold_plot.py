@@ -24,6 +24,7 @@ _SLOT = 0.11
 _PILL, _CAPTION = 20, 14
 _REACH = 6
 _HEADROOM = 1.25
+_JAGGED = 200
 
 
 class ThresholdPlot(SplitPlot):
@@ -99,7 +100,9 @@ class ThresholdPlot(SplitPlot):
             at = heights[:, layer] > 0
             sizes = {"x": centres[at], "width": widths[at], "y0": bases[at, layer], "height": heights[at, layer]}
             self._bars.addItem(pg.BarGraphItem(**sizes, brush=self.layer_colour(layer), pen=pg.mkPen(None)))
-        self._gains.addItem(pg.PlotCurveItem(*histogram.outline, pen=self.stroke(colours.text, 1.4), antialias=True))
+        # Qt takes many times longer over a jagged line that is more than a pixel wide.
+        pen = self.stroke(colours.text, 1.4 if len(histogram.outline[0]) < _JAGGED else 1)
+        self._gains.addItem(pg.PlotCurveItem(*histogram.outline, pen=pen, antialias=True))
 
         own = max(float(histogram.outline[1].max(initial=0)), self._score)
         best = distribution.study.candidates[0].score

@@ -66,9 +66,14 @@ def set_role(widget: QWidget, role: str) -> None:
     """Change the look of a widget that may already be showing."""
     if widget.property("role") != role:
         widget.setProperty("role", role)
-        widget.style().unpolish(widget)
-        widget.style().polish(widget)
-        widget.update()
+        repolish(widget)
+
+
+def repolish(widget: QWidget) -> None:
+    """Have the widget look up its style again."""
+    widget.style().unpolish(widget)
+    widget.style().polish(widget)
+    QWidget.update(widget)
 
 
 def row(*items: Item, spacing: int = 6, margins: tuple[int, int, int, int] = (0, 0, 0, 0)) -> QBoxLayout:

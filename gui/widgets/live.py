@@ -1,15 +1,16 @@
-"""Keeping a widget up to date only while it can be seen."""
+"""Keeping a widget up to date only while it can be seen, in turns that leave the window free to answer."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import cache
 
-from PySide6.QtCore import QEvent, QObject, QTimer, SignalInstance
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer, SignalInstance
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 # Seconds of refreshing after which the window paints and takes input before it goes on.
-_TURN = 0.008
-_due: dict["Live", None] = {}
+_TURN = 0.003
+_due: dict[Callable[[], object], QObject] = {}
 
 
 class Live(QObject):
@@ -29,9 +30,7 @@ class Live(QObject):
     def invalidate(self) -> None:
         self._stale = True
         if self._widget.isVisible():
-            if not _due:
-                QTimer.singleShot(0, _take_turn)
-            _due[self] = None
+            soon(self, self.run)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Show:
@@ -44,20 +43,40 @@ class Live(QObject):
             self._refresh()
 
 
+def soon(owner: QObject, work: Callable[[], object]) -> None:
+    """Do `work` once, in a coming turn, unless `owner` is gone by then."""
+    _due[work] = owner
+    _timer().start()
+
+
+def in_turns(owner: QObject, chores: Iterator[None]) -> None:
+    """Go through a generator that yields after each small piece of work, letting all else that is due go between."""
+
+    def go_on() -> None:
+        if next(chores, True) is None:
+            soon(owner, go_on)
+
+    soon(owner, go_on)
+
+
 def caught_up() -> bool:
-    """Whether no widget is waiting for its refresh."""
+    """Whether nothing is waiting for its turn."""
     return not _due
+
+
+@cache
+def _timer() -> QTimer:
+    # Unlike a single shot, a timer of no interval lets pending paints and input go first.
+    timer = QTimer(QCoreApplication.instance(), interval=0)
+    timer.timeout.connect(_take_turn)
+    return timer
 
 
 def _take_turn() -> None:
     end = time.perf_counter() + _TURN
-    try:
-        while _due and time.perf_counter() < end:
-            live = next(iter(_due))
-            del _due[live]
-            if isValid(live):
-                live.run()
-    finally:
-        if _due:
-            # A millisecond's wait lets the paints that are pending go first.
-            QTimer.singleShot(1, _take_turn)
+    while _due and time.perf_counter() < end:
+        work = next(iter(_due))
+        if isValid(_due.pop(work)):
+            work()
+    if not _due:
+        _timer().stop()

@@ -1,7 +1,7 @@
 """Containers that features fill in any order, building what is hidden only when it is first shown."""
 
 from bisect import bisect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QShowEvent
@@ -82,6 +82,17 @@ class Pages(QStackedWidget):
             self._built[name] = self._factories[name]()
             self.addWidget(self._built[name])
         return self._built[name]
+
+    def prepare(self, name: str) -> Iterator[None]:
+        """Chores that get a page ready to show."""
+        self.page(name)
+        yield
+        self.page(name).ensurePolished()
+        yield
+        if name != self.current and (layout := (page := self.page(name)).layout()):
+            page.resize(self.size())
+            layout.activate()
+        yield
 
     def discard(self, name: str) -> None:
         """Let go of a hidden page and all that it holds. It is built again when next wanted."""
