@@ -115,7 +115,14 @@ class Document:
     def rows(self, node: int, among: Rows | None = None) -> Rows:
         """The training rows in a node, or those of `among` (such as `data.held_out`)."""
         among = self.scored.training if among is None else among
-        return among[self.plan.under([node])[self.plan_leaves()][among]] if node else among
+        if not node:
+            return among
+        inside = self.plan.under([node]).take(self.plan_leaves(), mode="clip")
+        return (
+            np.flatnonzero(inside)
+            if len(among) == len(inside) and among is self.scored.training
+            else among[inside[among]]
+        )
 
     # Stepping
 

@@ -74,7 +74,7 @@ def _sharing_the_interpreter(window: Window) -> Iterator[None]:
     """Let the window have the interpreter lock promptly, and let Ctrl+C in the terminal close it."""
     # Painting takes the lock back many times a frame, and waits this long for it each time.
     interval = sys.getswitchinterval()
-    sys.setswitchinterval(0.0001)
+    sys.setswitchinterval(0.0005)
     on_main = threading.current_thread() is threading.main_thread()
     interrupt = signal.signal(signal.SIGINT, lambda *_: window.close()) if on_main else None
     try:

@@ -1,7 +1,7 @@
 """The window's frame. Each module of `gui.features` puts its own part into it."""
 
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from importlib import import_module
 
 from PySide6.QtCore import QByteArray, QDeadlineTimer, QEventLoop, QSettings, QSize, Qt, QThread, Signal
@@ -122,16 +122,22 @@ class Window(QMainWindow):
         self.closed.emit()
 
     def _restyle(self) -> None:
-        """Each widget looks up the style sheet's colours again: those that show at once, the many others in turns."""
-        if self._styled_in is theme.colours:
-            return
-        self._styled_in, hidden = theme.colours, []
-        for widget in QApplication.allWidgets():
-            if widget.isVisible():
+        if self._styled_in is not theme.colours:
+            self._styled_in = theme.colours
+            self.setUpdatesEnabled(False)
+            in_turns(self, self._repolishing())
+
+    def _repolishing(self) -> Iterator[None]:
+        """Each widget looks up the style sheet's colours again. The window is painted once those that show have."""
+        polished = [
+            each for each in QApplication.allWidgets() if each.testAttribute(Qt.WidgetAttribute.WA_WState_Polished)
+        ]
+        showing = {each for each in polished if each.isVisible()}
+        for widgets in (showing, set(polished) - showing):
+            for widget in filter(isValid, widgets):
                 repolish(widget)
-            elif widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
-                hidden.append(widget)
-        in_turns(self, (repolish(widget) for widget in hidden if isValid(widget)))
+                yield
+            self.setUpdatesEnabled(True)
 
     def _lay_out(self) -> None:
         below = QWidget()

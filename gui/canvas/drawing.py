@@ -182,12 +182,14 @@ class Drawing:
         elif facts.problem.regression:
             painter.fillPath(ribbon.band(-width / 2, width / 2), ink.washed(self._colour(ink, position)))
         else:
-            counts = facts.counts[position]
+            counts = facts.counts[position].tolist()
             # Classes too thin to see leave their room to the others.
-            seen = np.flatnonzero(counts >= min(0.4 / scale, counts.max()))
-            edges = [-width / 2, *(width * (np.cumsum(counts[seen]) / counts[seen].sum() - 0.5)).tolist()]
-            for each, left, right in zip(seen.tolist(), edges, edges[1:], strict=False):
-                painter.fillPath(ribbon.band(left, right), ink.washed(ink.class_colour(each)))
+            least = min(0.4 / scale, max(counts))
+            seen = {each: count for each, count in enumerate(counts) if count >= least}
+            left, per_row = -width / 2, width / sum(seen.values())
+            for each, count in seen.items():
+                painter.fillPath(ribbon.band(left, left + count * per_row), ink.washed(ink.class_colour(each)))
+                left += count * per_row
         if traced:
             painter.strokePath(ribbon.line(), QPen(ink.colour(ink.colours.accent), 2.5))
 

@@ -9,7 +9,7 @@ from splitlens.gui.canvas.drawing import Drawing, Marks, Pose
 from splitlens.gui.canvas.ink import Ink
 
 # Seconds of one frame that go to making pictures. A card that has none yet moves as an empty box.
-_MAKING = 0.008
+_MAKING = 0.006
 
 
 class Stamps:
@@ -37,6 +37,9 @@ class Stamps:
         picture, edges = self._made[position]
         width, height = card.width(), card.height()
         corner = card.topLeft() + QPointF(edges.x() * width, edges.y() * height)
+        if pose.zoom == self._pose.zoom and pose.card_width == self._pose.card_width:
+            painter.drawPixmap(corner.toPoint(), picture)
+            return
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         area = QRectF(corner, QSizeF(edges.width() * width, edges.height() * height))
         painter.drawPixmap(area, picture, QRectF(picture.rect()))
