@@ -1,5 +1,6 @@
 """How live the window stays on a large table: `xvfb-run -s "-screen 0 1440x900x24" python benchmarks/window.py`."""
 
+import multiprocessing
 import os
 import statistics
 import subprocess
@@ -7,6 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import pyarrow as pa
@@ -24,12 +26,15 @@ from splitlens.gui.widgets.live import caught_up
 from splitlens.gui.window import Window
 
 LEFT = Qt.MouseButton.LeftButton
+RUNS = 5
 Action = Callable[[], object]
 
 
 class Bench:
     def __init__(self, window: Window) -> None:
         self.window, self.store, self.selection = window, window.store, window.store.selection
+        #: Milliseconds, by table and by row.
+        self.figures: dict[str, dict[str, tuple[float, ...]]] = {"actions": {}, "frames": {}}
 
     def watch(self, action: Action, shown: Action | None = None, linger: float = 0.35) -> tuple[float, float, float]:
         """Milliseconds: the event loop's longest stall, until `shown` is true, and until every job is done."""
@@ -60,7 +65,7 @@ class Bench:
         return 1000 * stall, 1000 * result, 1000 * max(busy - start, result)
 
     def report(self, name: str, action: Action, shown: Action | None = None) -> None:
-        line(name, *(f"{value:,.0f}" for value in self.watch(action, shown)))
+        self.figures["actions"][name] = self.watch(action, shown)
 
     def command(self, name: str, id: str, shown: Action | None = None) -> None:
         self.report(name, lambda: self.window.commands.run(id), shown)
@@ -83,7 +88,7 @@ class Bench:
             QApplication.processEvents()
             times.append(1000 * (time.perf_counter() - start))
             self.watch(lambda: None, linger=0.01)
-        line(name, statistics.median(times), sorted(times)[-4])
+        self.figures["frames"][name] = statistics.median(times), sorted(times)[-4]
 
     def drag(self, name: str, widget: QWidget, start: QPoint) -> None:
         QTest.mousePress(widget, LEFT, pos=start)
@@ -95,7 +100,6 @@ class Bench:
 
 def actions(bench: Bench, path: Path) -> None:
     window, store, selection = bench.window, bench.store, bench.selection
-    heading("Actions, in milliseconds", "Action", "Longest stall", "Result shown", "All panels done")
     bench.report("Open the CSV", lambda: open_path(window, path), lambda: store.document)
     bench.command("Step, at the root", "tree.step")
     for _ in range(30):
@@ -130,7 +134,6 @@ def actions(bench: Bench, path: Path) -> None:
 
 
 def frames(bench: Bench) -> None:
-    heading("Frames, in milliseconds", "Gesture", "Median", "95th percentile")
     plot, canvas = bench.find("threshold-plot"), bench.find("canvas")
     bench.drag("Drag the root's threshold", plot.viewport(), QPoint(round(plot.x_of(plot.threshold)), 60))
     bench.drag("Pan", canvas, QPoint(12, canvas.height() - 12))
@@ -152,8 +155,8 @@ def fit_and_show(bench: Bench) -> None:
         bench.store.show(start(frame, "y"), "table")
         bench.window.commands.run("tree.grow")
 
-    shown = bench.watch(show)[1]
-    print(f"\nFitting and showing {len(bench.store.document.tree):,} nodes on 100,000 rows takes {shown:.0f} ms.")
+    figures = bench.watch(show, lambda: bench.store.document.step and not bench.store.editing)
+    bench.figures["actions"][f"Fit and show {len(bench.store.document.tree):,} nodes on 100,000 rows"] = figures
 
 
 _START = """
@@ -192,25 +195,43 @@ def starts(folder: Path) -> None:
         line(name, took, f"{took / libraries:.1f}x")
 
 
-def main(rows: int = 1_000_000) -> None:
+def one_run(path: Path) -> dict[str, dict[str, tuple[float, ...]]]:
+    benches = []
+
+    def run(window: Window) -> None:
+        benches.append(bench := Bench(window))
+        try:
+            bench.watch(lambda: None)
+            actions(bench, path)
+            frames(bench)
+            fit_and_show(bench)
+        finally:
+            window.discard_guards.clear()
+            window.close()
+
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update({f"XDG_{kind}_HOME": home for kind in ("CONFIG", "DATA", "STATE")})
+        run_window(run)
+    return benches[0].figures
+
+
+def main(rows: int = 1_000_000, runs: int = RUNS) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         os.environ.update({f"XDG_{kind}_HOME": name for kind in ("CONFIG", "DATA", "STATE")})
         warm_up()
         pyarrow.csv.write_csv(pa.Table.from_pandas(classification(rows)), folder / "large.csv")
-
-        def run(window: Window) -> None:
-            bench = Bench(window)
-            try:
-                bench.watch(lambda: None)
-                actions(bench, folder / "large.csv")
-                frames(bench)
-                fit_and_show(bench)
-            finally:
-                window.discard_guards.clear()
-                window.close()
-
-        run_window(run)
+        # Each run has a new process, so that first openings are first.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
+            results = [pool.submit(one_run, folder / "large.csv").result() for _ in range(runs)]
+        for table, columns in (
+            ("actions", ("Longest stall", "Result shown", "All panels done")),
+            ("frames", ("Median frame", "95th percentile")),
+        ):
+            heading(f"{table.title()}, in milliseconds: the median of {runs} runs (and the worst)", "", *columns)
+            for case in results[0][table]:
+                figures = zip(*(result[table][case] for result in results), strict=True)
+                line(case, *(f"{statistics.median(each):,.0f} ({max(each):,.0f})" for each in figures))
         starts(folder)
 
 

@@ -1,32 +1,46 @@
 """Using idle moments to build what would otherwise stall the window at its first use."""
 
 import pkgutil
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from importlib import import_module
 
+from shiboken6 import isValid
+
 from splitlens import gui
-from splitlens.gui.widgets.live import in_turns
+from splitlens.gui.plots.plot import new_chart, spare_charts
+from splitlens.gui.widgets.live import Live, in_turns
 from splitlens.gui.widgets.slots import Deferred
 from splitlens.gui.window import Window
 
+# The most that one panel has.
+_CHARTS = 4
+
 
 def preload(window: Window) -> None:
-    in_turns(window, _chores(window))
+    chores = _chores(window)
+    in_turns(window, chores)
+    window.closed.connect(lambda: (chores.close(), spare_charts.clear()))
 
 
-def _chores(window: Window) -> Iterator[None]:
+def _chores(window: Window) -> Generator[None, None, None]:
     yield from _imports("plots", "panels")
     yield from window.pages.prepare("tree")
     yield from window.views.prepare("canvas")
     for deferred in (*window.inspector.findChildren(Deferred), *window.tabs.findChildren(Deferred)):
+        while len(spare_charts) < _CHARTS:
+            spare_charts.append(new_chart())
+            yield
         content = deferred.content
         yield
         content.ensurePolished()
         yield
     yield from _imports("lab", "learn")
     yield from window.views.prepare("outline")
-    for name in ("compare", "lab"):
-        yield from window.pages.prepare(name)
+    yield from window.pages.prepare("compare")
+    yield from window.pages.prepare("lab")
+    for live in filter(isValid, window.pages.page("lab").findChildren(Live)):
+        live.run()
+        yield
 
 
 def _imports(*packages: str) -> Iterator[None]:

@@ -26,6 +26,24 @@ def plots_showing(window: QWidget) -> list["Plot"]:
     return [plot for plot in _plots if isValid(plot) and plot.isVisible() and window.isAncestorOf(plot)]
 
 
+#: Charts made ahead, one at a time, so that building a panel of several does not stall the window.
+spare_charts: list[pg.PlotItem] = []
+
+
+def new_chart() -> pg.PlotItem:
+    """It neither pans nor zooms."""
+    chart = pg.PlotItem(enableMenu=False)
+    chart.setMouseEnabled(False, False)
+    chart.hideButtons()
+    for side in ("left", "bottom"):
+        axis = chart.getAxis(side)
+        axis.enableAutoSIPrefix(False)
+        axis.setStyle(tickFont=theme.font(11), tickLength=0, maxTickLevel=0, tickTextOffset=5)
+    chart.getAxis("left").setGrid(110)
+    chart.getAxis("left").setZValue(-1000)
+    return chart
+
+
 class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     """One picture of one or more charts, stacked by `add_chart`.
 
@@ -47,17 +65,10 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         theme.changed.connect(self._recolour)
         self._recolour()
 
-    def add_chart(self, across: str = "", up: str = "", **options: object) -> pg.PlotItem:
-        """A chart below those already here, with axes so labelled. It neither pans nor zooms."""
-        chart = self.addPlot(row=len(self.charts), col=0, enableMenu=False, **options)
-        chart.setMouseEnabled(False, False)
-        chart.hideButtons()
-        for side in ("left", "bottom"):
-            axis = chart.getAxis(side)
-            axis.enableAutoSIPrefix(False)
-            axis.setStyle(tickFont=theme.font(11), tickLength=0, maxTickLevel=0, tickTextOffset=5)
-        chart.getAxis("left").setGrid(110)
-        chart.getAxis("left").setZValue(-1000)
+    def add_chart(self, across: str = "", up: str = "") -> pg.PlotItem:
+        """A chart below those already here, with axes so labelled."""
+        chart = spare_charts.pop() if spare_charts else new_chart()
+        self.ci.addItem(chart, row=len(self.charts), col=0)
         self.charts.append(chart)
         self.label_axes(chart, across, up)
         self._recolour()

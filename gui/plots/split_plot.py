@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QStyleOptionGraphicsItem, QToolTip, QWidget
 
 from splitlens.core.inspection.distribution import Distribution
@@ -20,7 +20,7 @@ class _Layer(QGraphicsItem):
 
     def __init__(self, paint: Callable[[QPainter], None]) -> None:
         super().__init__()
-        self._paint = paint
+        self._paint, self.blank = paint, False
         self.setZValue(100)
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
 
@@ -28,7 +28,8 @@ class _Layer(QGraphicsItem):
         return QRectF(0, 0, 10_000, 10_000)
 
     def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
-        self._paint(painter)
+        if not self.blank:
+            self._paint(painter)
 
 
 class SplitPlot(Plot):
@@ -46,6 +47,9 @@ class SplitPlot(Plot):
         self._focus_before: QWidget | None = None
         self._layer = _Layer(self._paint_layer)
         self.scene().addItem(self._layer)
+        #: The charts without the layer, kept for the frames of a drag.
+        self._backdrop: QPixmap | None = None
+        self.scene().changed.connect(self._forget_backdrop)
 
     # For subclasses
 
@@ -82,7 +86,7 @@ class SplitPlot(Plot):
             self.tried.emit(rule)
 
     def redraw(self) -> None:
-        self._layer.update()
+        self.viewport().update()
 
     # The trial
 
@@ -158,6 +162,33 @@ class SplitPlot(Plot):
     def lay_out(self, distribution: Distribution) -> None:
         """Fit the plot to a new size."""
         raise NotImplementedError
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.dragging:
+            self._backdrop = None
+            super().paintEvent(event)
+            return
+        if self._backdrop is None:
+            self._backdrop = self._charts_alone()
+        with QPainter(self.viewport()) as painter:
+            painter.drawPixmap(0, 0, self._backdrop)
+            self._paint_layer(painter)
+
+    def _charts_alone(self) -> QPixmap:
+        area, ratio = QRectF(self.viewport().rect()), self.devicePixelRatioF()
+        picture = QPixmap((area.size() * ratio).toSize())
+        picture.setDevicePixelRatio(ratio)
+        picture.fill(theme.colours.surface)
+        self.scene().prepareForPaint()
+        self._layer.blank = True
+        with QPainter(picture) as painter:
+            painter.setRenderHints(self.renderHints())
+            self.scene().render(painter, area, area)
+        self._layer.blank = False
+        return picture
+
+    def _forget_backdrop(self) -> None:
+        self._backdrop = None
 
     def _paint_layer(self, painter: QPainter) -> None:
         if self.distribution:
