@@ -73,19 +73,34 @@ class Grower:
 
         `curve`, for one node and one column, receives the score at each position in the sorted values.
         """
+        return self._in_table_terms(self._grown(depths, max_depth, min_gain, enough, curve))
+
+    def split_each(self) -> Grown:
+        """Split all the rows once by each feature alone. The features must all be categorical, or none."""
+        count, rows = self._keys.shape
+        # End to end, the columns are one column, in which each is a top node.
+        self._keys, self._sizes = self._keys.reshape(1, -1), np.full(count, rows)
+        grown = self._grown(0, 1, 0.0, NO_LIMIT, _NOTHING)
+        for name in ("feature", "rival"):
+            grown.nodes[name][:count] = np.where(grown.nodes[name][:count] < 0, -1, np.arange(count))
+        return self._in_table_terms(grown)
+
+    def sorted_rows(self) -> Rows:
+        """Before growing: the rows in the order of the first feature's values, blanks last."""
+        return np.asarray(self._rows[self._keys[0] & state.ROW_MASK])
+
+    def _grown(
+        self, depths: NDArray[Any] | int, max_depth: int, min_gain: float, enough: int, curve: NDArray[np.float64]
+    ) -> Grown:
         threads = thread_count() if self._keys.size >= WORTH_THREADS and (max_depth > 1 or len(self._sizes) > 1) else 1
         items = self._most_items()
         widest = items if self._problem.settings.categories == "multiway" else 2
         nursery = Nursery(self._sizes, depths, len(self._problem.classes), widest, threads)
         task = self._task(nursery.counts, max_depth, min_gain)
         workers = [Worker(task, items, curve) for _ in range(threads)]
-        grown = Turns(nursery, workers, len(self._columns), enough, self._progress.part(0.25, 1)).run()
-        del self._keys, task, workers  # as large as the table
-        return self._in_table_terms(grown)
-
-    def sorted_rows(self) -> Rows:
-        """Before growing: the rows in the order of the first feature's values, blanks last."""
-        return np.asarray(self._rows[self._keys[0] & state.ROW_MASK])
+        grown = Turns(nursery, workers, task.columns, enough, self._progress.part(0.25, 1)).run()
+        del self._keys  # as large as the table
+        return grown
 
     def _gather(self, values: NDArray[Any]) -> NDArray[Any]:
         return values if self._all else values.take(self._rows)
@@ -110,7 +125,7 @@ class Grower:
         return min(max(levels, default=1), len(self._rows)) + 1
 
     def _task(self, counts: NDArray[np.int32], max_depth: int, min_gain: float) -> state.Task:
-        problem, rows = self._problem, len(self._rows)
+        problem, (columns, rows) = self._problem, self._keys.shape
         criterion = _CRITERIA[problem.criterion.name]
         grouping = state.BY_TWO_GROUPS if problem.settings.categories == "binary" else state.BY_EACH_CATEGORY
         methods = [grouping if c.kind is Kind.CATEGORICAL else state.BY_THRESHOLD for c in self._columns]
@@ -123,7 +138,7 @@ class Grower:
             _xlog2x(logs.bit_length()),
             np.empty(rows, dtype=np.int32),
             counts,
-            len(self._columns),
+            columns,
             rows,
             len(problem.classes),
             criterion,

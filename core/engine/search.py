@@ -1,6 +1,5 @@
 """Asking the split search about one node: its best split, each column's best, and every threshold's score."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,12 +9,17 @@ from splitlens.core.criteria import Floats
 from splitlens.core.dataset import Dataset, Rows
 from splitlens.core.engine.grower import Grower
 from splitlens.core.engine.midpoints import midpoints
+from splitlens.core.engine.turns import Grown
 from splitlens.core.outcome import split_score
 from splitlens.core.progress import Progress
-from splitlens.core.threads import side_by_side
+from splitlens.core.table import Kind
+from splitlens.core.threads import WORTH_THREADS, side_by_side
 from splitlens.core.trees.nodes import Stop
 from splitlens.core.trees.rule import Rule
 from splitlens.core.trees.tree import Tree
+
+#: A stump, with the kernel's own score for it and how close another must be to tie.
+_Found = tuple[Tree, float, float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,18 +70,14 @@ class Curve:
 
 def best_split(dataset: Dataset, rows: Rows, progress: Progress | None = None) -> Tree:
     """A stump with the best split of `rows`, which may repeat."""
-    return _search(dataset, rows, range(len(dataset.columns)), progress or Progress())[0]
+    grown = Grower(dataset, rows, range(len(dataset.columns)), progress or Progress()).grow(0, 1, 0.0)
+    return _stump(dataset, grown, 0)[0]
 
 
 def rank_columns(dataset: Dataset, rows: Rows, progress: Progress | None = None) -> list[Candidate]:
     """Each feature's best split of `rows`: best first, equals in the table's order, impossible ones last."""
     features = dataset.problem.features
-    found = side_by_side(
-        lambda position: _search(dataset, rows, [position], Progress()),
-        range(len(features)),
-        len(rows) * len(features),
-        progress,
-    )
+    found = _each_alone(dataset, rows, progress)
     candidates = [
         Candidate(feature.name, stump, split_score(stump))
         for feature, (stump, _, _) in zip(features, found, strict=True)
@@ -109,11 +109,28 @@ def gain_curve(dataset: Dataset, rows: Rows, feature: str) -> Curve:
     return Curve(midpoints(values[positions - 1], values[positions], column.kind), scores, ordered, positions)
 
 
-def _search(dataset: Dataset, rows: Rows, features: Sequence[int], progress: Progress) -> tuple[Tree, float, float]:
-    """The stump, with the kernel's own score for it and how close another must be to tie."""
-    grown = Grower(dataset, rows, features, progress).grow(0, 1, 0.0)
-    nodes, search = grown.nodes, grown.searches[0]
-    nodes["step"][0] = len(nodes) > 1
+def _each_alone(dataset: Dataset, rows: Rows, progress: Progress | None) -> list[_Found]:
+    """Every feature's stump. Few rows are searched many columns at a time, as a search has a fixed cost."""
+    grouped = np.array([column.kind is Kind.CATEGORICAL for column in dataset.columns])
+    size = max((WORTH_THREADS - 1) // len(rows), 1)
+    alike = np.flatnonzero(grouped).tolist(), np.flatnonzero(~grouped).tolist()
+    batches = [features[start : start + size] for features in alike for start in range(0, len(features), size)]
+
+    def search(batch: list[int]) -> dict[int, _Found]:
+        grown = Grower(dataset, rows, batch, Progress()).split_each()
+        return {feature: _stump(dataset, grown, top) for top, feature in enumerate(batch)}
+
+    parts = side_by_side(search, batches, len(rows) * len(grouped), progress)
+    found = {feature: stump for part in parts for feature, stump in part.items()}
+    return [found[feature] for feature in range(len(grouped))]
+
+
+def _stump(dataset: Dataset, grown: Grown, top: int) -> _Found:
+    search, first = grown.searches[top], int(grown.nodes["first_child"][top])
+    ids = [top, *range(first, first + int(grown.nodes["child_count"][top]))]
+    nodes = grown.nodes.take(ids)
+    nodes["step"][0] = nodes["first_child"][0] = len(nodes) > 1
+    nodes["parent"][1:] = 0
     nodes["stop"][nodes["stop"] == Stop.MAX_DEPTH] = Stop.OPEN
     score = float(search["score"]) if len(nodes) > 1 else -np.inf
-    return Tree(dataset.problem, nodes, grown.counts, grown.routes), score, float(search["tolerance"])
+    return Tree(dataset.problem, nodes, grown.counts[ids], grown.routes), score, float(search["tolerance"])
