@@ -19,7 +19,8 @@ _CHARTS = 4
 def preload(window: Window) -> None:
     chores = _chores(window)
     in_turns(window, chores)
-    window.closed.connect(lambda: (chores.close(), spare_charts.clear()))
+    window.closed.connect(lambda: chores.close())
+    window.closed.connect(lambda: spare_charts.clear())
 
 
 def _chores(window: Window) -> Generator[None, None, None]:

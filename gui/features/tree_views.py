@@ -23,7 +23,7 @@ def install(window: Window) -> None:
         if not store.document:
             return []
         if window.pages.current == "compare":
-            pair = [view for view in window.pages.page("compare").findChildren(TreeView) if view.isVisible()]
+            pair = [view for view in window.pages.currentWidget().findChildren(TreeView) if view.isVisible()]
             return sorted(pair, key=lambda view: not view.hasFocus())
         current = views.currentWidget()
         return [current] if window.showing_tree and isinstance(current, TreeView) else []
