@@ -17,7 +17,7 @@ from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
-from timing import classification, heading, line, seconds
+from timing import classification, heading, line
 
 from splitlens.core.engine.warming import warm_up
 from splitlens.gui.app import run_window
@@ -179,20 +179,27 @@ run_window(opening)
 
 def starts(folder: Path) -> None:
     def python(*arguments: str, **environment: str) -> float:
-        return seconds(lambda: subprocess.run([sys.executable, "-c", *arguments], env=os.environ | environment), 5)
+        start = time.perf_counter()
+        subprocess.run([sys.executable, "-c", *arguments], env=os.environ | environment, check=True)
+        return time.perf_counter() - start
 
-    heading("Starting, in seconds", "What", "Seconds", "Over the first row")
     largest = "import os, numpy, pandas, numba, pyqtgraph, PySide6.QtWidgets"
     others = "arff, charset_normalizer, clevercsv, fastjsonschema, filelock, platformdirs, psutil, python_calamine"
-    libraries = python(f"{largest}; os._exit(0)")
-    for name, took in (
-        ("Importing numpy, pandas, numba, PySide6 and pyqtgraph", libraries),
-        ("Importing those and the smaller libraries", python(f"{largest}, pyarrow.csv, {others}; os._exit(0)")),
-        ("To the window", python(_START, "window")),
-        ("To the first split", python(_START, "split")),
-        ("To the first split, on a first launch", python(_START, "split", NUMBA_CACHE_DIR=str(folder / "numba"))),
-    ):
-        line(name, took, f"{took / libraries:.1f}x")
+    # In rounds, so that a slow minute falls on every row alike.
+    rounds = [
+        {
+            "Importing numpy, pandas, numba, PySide6 and pyqtgraph": python(f"{largest}; os._exit(0)"),
+            "Importing those and the smaller libraries": python(f"{largest}, pyarrow.csv, {others}; os._exit(0)"),
+            "To the window": python(_START, "window"),
+            "To the first split": python(_START, "split"),
+            "To the first split, on a first launch": python(_START, "split", NUMBA_CACHE_DIR=str(folder / str(turn))),
+        }
+        for turn in range(RUNS)
+    ]
+    heading(f"Starting: the median of {RUNS} rounds", "What", "Seconds", "Over the first row", "Over the second")
+    medians = {name: statistics.median(each[name] for each in rounds) for name in rounds[0]}
+    for name, took in medians.items():
+        line(name, took, *(f"{took / libraries:.2f}x" for libraries in list(medians.values())[:2]))
 
 
 def one_run(path: Path) -> dict[str, dict[str, tuple[float, ...]]]:

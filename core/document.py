@@ -64,6 +64,10 @@ class Document:
         """The tree at this step. Its nodes have the same ids in `plan`."""
         return self.plan.at(self.step)
 
+    def let_go(self) -> None:
+        """Free `tree`, which is a copy of much of the plan, until it is next wanted."""
+        vars(self).pop("tree", None)
+
     @property
     def problem(self) -> Problem:
         return self.plan.problem

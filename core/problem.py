@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from splitlens.core.criteria import CRITERIA, Criterion, Floats
 from splitlens.core.errors import SplitlensError
@@ -24,6 +24,11 @@ class Feature:
     @cached_property
     def codes(self) -> dict[str, int]:
         return {category: code for code, category in enumerate(self.categories)}
+
+    @cached_property
+    def names(self) -> NDArray[np.object_]:
+        """`categories`, to look up many codes at once."""
+        return np.array(self.categories, dtype=object)
 
     def value_text(self, value: float) -> str:
         """A value or a threshold of this feature, exactly."""

@@ -47,9 +47,15 @@ class Lookahead(QObject):
             return
         large = len(document.data.training) * len(document.data.columns) > _QUICK_CELLS
         steps = document.step + _NEXT_FEW if large and document.plan.steps <= document.step else NO_LIMIT
+
+        def work(progress: Progress) -> Document:
+            longer = document.planned(steps, progress)
+            longer.plan.work_ahead()
+            return longer
+
         self._jobs.run(
             "plan",
-            lambda progress: document.planned(steps, progress),
+            work,
             lambda longer: self.planned.emit(document, longer),
             "Finding splits",
             self.failed.emit,

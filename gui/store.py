@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -15,6 +16,8 @@ from splitlens.core.validation.tally import Tally
 from splitlens.gui.jobs import Jobs
 from splitlens.gui.lookahead import Lookahead
 from splitlens.gui.selection import Selection
+
+_MANY_STEPS = 20_000
 
 
 @dataclass(eq=False)
@@ -209,7 +212,7 @@ class Store(QObject):
         """Undo or redo, to an entry of the history."""
         if self.work and 0 <= position < len(self.work.history.entries):
             self._drop_edits()
-            self.work.history.position = position
+            self.work.history.go_to(position)
             self._announce()
 
     def _interrupted(self) -> None:
@@ -231,9 +234,25 @@ class Store(QObject):
                 return
             self._edits.popleft()
             if edit.step:
-                self._move(edit, document, document.at(edit.step(document.step)))
+                self._travel(edit, document, document.at(edit.step(document.step)))
             elif edit.change:
                 self._start(edit, edit.change, document)
+
+    def _travel(self, edit: _Edit, before: Document, after: Document) -> None:
+        """Move at once, or by way of a worker to a tree that takes long to cut from the plan."""
+        if after.step <= _MANY_STEPS:
+            self._move(edit, before, after)
+            return
+        # A drag along the timeline skips the places that it has already left.
+        while edit.gesture and after.complete and self._edits and self._edits[0].gesture is edit.gesture:
+            step = self._edits.popleft().step
+            after = after.at(step(after.step)) if step else after
+
+        def arrived(_: object) -> None:
+            self._move(edit, before, after)
+            self._resume()
+
+        self.jobs.run("edit", lambda _: after.tree.work_ahead(), arrived, edit.label, partial(self._give_up, edit))
 
     def _move(self, edit: _Edit, before: Document, after: Document) -> None:
         if self.work and after.step != before.step:
@@ -253,13 +272,18 @@ class Store(QObject):
                 edit.then()
             self._resume()
 
-        def failed(message: str) -> None:
-            self.changed.emit()  # controls that ran ahead of the document go back
-            (edit.failed or self.failed.emit)(message)
-            self._resume()
+        def work(progress: Progress) -> Document:
+            after = change(before, progress)
+            after.tree.work_ahead()
+            return after
 
         self.jobs.cancel("plan")
-        self.jobs.run("edit", lambda progress: change(before, progress), done, edit.label, failed)
+        self.jobs.run("edit", work, done, edit.label, partial(self._give_up, edit))
+
+    def _give_up(self, edit: _Edit, message: str) -> None:
+        self.changed.emit()  # controls that ran ahead of the document go back
+        (edit.failed or self.failed.emit)(message)
+        self._resume()
 
     def _resume(self) -> None:
         self._advance()

@@ -37,7 +37,14 @@ class History:
         continues = gesture is not None and self.entries[self.position].gesture is gesture
         kept = self.entries[: self.position + (not continues)]
         self.entries = [*kept, Entry(label, document, gesture)][-MAX_ENTRIES:]
-        self.position = len(self.entries) - 1
+        self.go_to(len(self.entries) - 1)
+
+    def go_to(self, position: int) -> None:
+        self.position = position
+        # Hundreds of steps through a large tree would otherwise keep hundreds of copies of it.
+        for entry in (*self.entries[: max(position - 1, 0)], *self.entries[position + 2 :]):
+            if entry.document is not self.document:
+                entry.document.let_go()
 
     def adopt_plan(self, before: Document, after: Document) -> None:
         """Give a longer plan to every entry that has `before`'s. It changes what is known, not the work."""

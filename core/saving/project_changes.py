@@ -3,14 +3,39 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from splitlens.core.document import Document
 from splitlens.core.settings import Settings
 from splitlens.core.table import Table
-from splitlens.core.trees.nodes import SplitKind, Stop, spans
-from splitlens.core.trees.tree import Ids, Tree
+from splitlens.core.trees.nodes import SplitKind, spans
+from splitlens.core.trees.tree import Tree
+
+
+@dataclass(frozen=True, eq=False)
+class Splits:
+    """A plan's first so many splits. Two are compared in full only where nothing quicker tells them apart."""
+
+    plan: Tree
+    steps: int
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Splits) or self.steps != other.steps:
+            return False
+        return self.plan is other.plan or self._digest == other._digest
+
+    def __hash__(self) -> int:
+        return self.steps
+
+    @cached_property
+    def _digest(self) -> bytes:
+        splits, nodes = self.plan.splits[: self.steps], self.plan.nodes
+        routes = self.plan.routes[spans(nodes["route_start"][splits], nodes["route_count"][splits])]
+        thresholds = np.where(nodes["kind"][splits] == SplitKind.THRESHOLD, nodes["threshold"][splits], 0)
+        fields = (nodes[name][splits] for name in ("feature", "kind", "missing", "manual"))
+        return hashlib.sha256(b"".join(part.tobytes() for part in (splits, routes, thresholds, *fields))).digest()
 
 
 @dataclass(frozen=True)
@@ -19,20 +44,19 @@ class Fingerprint:
 
     table: Table | None = None
     settings: Settings | None = None
-    shown: bytes = b""
+    shown: Splits | None = None
     #: Empty where nothing in the tree was done by hand.
-    by_hand: bytes = b""
+    by_hand: tuple[object, ...] = ()
     colours: Mapping[int, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, document: Document, colours: Mapping[int, str]) -> "Fingerprint":
-        plan, by_hand = document.plan, b""
-        pruned = _pruned(plan)
-        if plan.hand_made or not np.isin(pruned, plan.splits[: document.step]).all():
-            by_hand = (
-                splits_digest(plan, last_hand_step(plan)) + pruned.tobytes() + repr(sorted(plan.notes.items())).encode()
-            )
-        return cls(held_table(document), document.settings, splits_digest(plan, document.step), by_hand, dict(colours))
+        plan = document.plan
+        split_again = plan.nodes["step"][plan.cut_back]
+        by_hand: tuple[object, ...] = ()
+        if plan.hand_made or not ((split_again > 0) & (split_again <= document.step)).all():
+            by_hand = (Splits(plan, last_hand_step(plan)), plan.cut_back.tobytes(), plan.notes)
+        return cls(held_table(document), document.settings, Splits(plan, document.step), by_hand, dict(colours))
 
     @property
     def typed(self) -> bool:
@@ -40,7 +64,7 @@ class Fingerprint:
 
     def hand_work_since(self, saved: "Fingerprint") -> bool:
         """Whether closing would lose what stepping cannot bring back."""
-        return (self.typed and self.table is not saved.table) or self.by_hand not in (b"", saved.by_hand)
+        return (self.typed and self.table is not saved.table) or self.by_hand not in ((), saved.by_hand)
 
 
 def held_table(document: Document) -> Table | None:
@@ -51,19 +75,7 @@ def held_table(document: Document) -> Table | None:
 
 def last_hand_step(plan: Tree) -> int:
     """The step by which every hand-made split, note and pruned node is showing."""
-    steps, marked = plan.nodes["step"], np.array([*plan.notes, *_pruned(plan).tolist()], dtype=np.intp)
+    steps, marked = plan.nodes["step"], np.array([*plan.notes, *plan.cut_back.tolist()], dtype=np.intp)
     parents = plan.nodes["parent"][marked[marked > 0]]
-    return int(max(steps[plan.nodes["manual"]].max(initial=0), steps[parents].max(initial=0)))
-
-
-def _pruned(plan: Tree) -> Ids:
-    return np.flatnonzero(plan.nodes["stop"] == Stop.PRUNED)
-
-
-def splits_digest(plan: Tree, steps: int) -> bytes:
-    """Of the first so many splits."""
-    splits, nodes = plan.splits[:steps], plan.nodes
-    routes = plan.routes[spans(nodes["route_start"][splits], nodes["route_count"][splits])]
-    thresholds = np.where(nodes["kind"][splits] == SplitKind.THRESHOLD, nodes["threshold"][splits], 0)
-    parts = [splits, routes, thresholds, *(nodes[name][splits] for name in ("feature", "kind", "missing", "manual"))]
-    return hashlib.sha256(b"".join(part.tobytes() for part in parts)).digest()
+    manual = [node for node in plan.hand_made if plan.nodes["manual"][node]]
+    return int(max(steps[manual].max(initial=0), steps[parents].max(initial=0)))

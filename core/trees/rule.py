@@ -1,6 +1,7 @@
 """One split as a value that stands apart from any tree or table."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -36,10 +37,11 @@ def read_rule(problem: Problem, node: Any, routes: Routes) -> Rule:
     if kind is not SplitKind.CATEGORIES:
         threshold = float(node["threshold"]) if kind is SplitKind.THRESHOLD else 0.0
         return Rule(feature.name, kind, threshold, missing=int(node["missing"]))
-    groups: list[list[str]] = [[] for _ in range(node["child_count"])]
-    for code, child in routes[node["route_start"] :][: node["route_count"]].tolist():
-        groups[child].append(feature.categories[code])
-    return Rule(feature.name, kind, 0.0, tuple(map(tuple, groups)), int(node["missing"]), int(node["unseen"]))
+    codes, children = routes[node["route_start"] :][: node["route_count"]].T
+    names = feature.names[codes[np.argsort(children, kind="stable")]].tolist()
+    ends = np.bincount(children, minlength=node["child_count"]).cumsum().tolist()
+    groups = tuple(tuple(names[start:stop]) for start, stop in pairwise([0, *ends]))
+    return Rule(feature.name, kind, 0.0, groups, int(node["missing"]), int(node["unseen"]))
 
 
 def write_rule(problem: Problem, rule: Rule, node: Any, route_start: int) -> Routes:

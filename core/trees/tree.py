@@ -162,7 +162,12 @@ class Tree:
             ancestors = ancestors[ancestors]
         return np.asarray(marked)
 
-    @property
+    @cached_property
+    def cut_back(self) -> Ids:
+        """The nodes that were once pruned."""
+        return np.flatnonzero(self.nodes["stop"] == Stop.PRUNED)
+
+    @cached_property
     def hand_made(self) -> list[int]:
         """The nodes that hold the user's own work: a split made by hand, a name or a note."""
         return sorted({*np.flatnonzero(self.nodes["manual"]).tolist(), *self.notes})
@@ -227,6 +232,11 @@ class Tree:
     def impurity_by_step(self) -> Floats:
         """The size-weighted impurity of all leaves."""
         return self.by_step(self.size * self.impurity / self.size[0])
+
+    def work_ahead(self) -> None:
+        """Work out now what showing the tree will ask of all its nodes."""
+        for name in ("splits", "leaves_below", "growable", "cut_back", "hand_made", "errors"):
+            getattr(self, name)
 
     # Other trees
 

@@ -208,7 +208,9 @@ class ComparePage(QWidget):
 
             def grow(progress: Progress) -> Tree:
                 root = document.at(0).with_settings(settings, progress.part(0, 0.1))
-                return root.planned(progress=progress.part(0.1, 1)).plan
+                whole = root.planned(progress=progress.part(0.1, 1)).plan
+                whole.work_ahead()
+                return whole
 
             def done(tree: Tree) -> None:
                 self._grown = tree

@@ -22,8 +22,8 @@ def install(window: Window) -> None:
         """The trees in front: the canvas, or the two being compared. The one with the focus comes first."""
         if not store.document:
             return []
-        if window.pages.current == "compare":
-            pair = [view for view in window.pages.currentWidget().findChildren(TreeView) if view.isVisible()]
+        if window.pages.current == "compare" and (page := window.pages.currentWidget()):
+            pair = [view for view in page.findChildren(TreeView) if view.isVisible()]
             return sorted(pair, key=lambda view: not view.hasFocus())
         current = views.currentWidget()
         return [current] if window.showing_tree and isinstance(current, TreeView) else []

@@ -28,16 +28,19 @@ class Activity(QWidget):
         self.setLayout(row(self._text, self._bar, self.cancel, margins=(0, 0, 8, 0)))
         self._timer = QTimer(self, interval=80)
         self._timer.timeout.connect(self._refresh)
-        jobs.changed.connect(self._refresh)
+        jobs.changed.connect(self._watch)
         self.hide()
 
-    def _refresh(self) -> None:
-        jobs = self._jobs.labelled
-        if not jobs:
+    def _watch(self) -> None:
+        """Only the timer moves the bar, as Qt paints it at once, and all else that is waiting with it."""
+        if not self._jobs.labelled:
             self._timer.stop()
+            self.hide()
         elif not self._timer.isActive():
             self._timer.start()
-        long = [job for job in jobs if time.monotonic() - job.started > _WORTH_SHOWING]
+
+    def _refresh(self) -> None:
+        long = [job for job in self._jobs.labelled if time.monotonic() - job.started > _WORTH_SHOWING]
         self.setVisible(bool(long))
         if long:
             job = max(long, key=lambda job: job.started)

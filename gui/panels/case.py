@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QWidget
 from splitlens.core.errors import SplitlensError
 from splitlens.core.formatting import count_text
 from splitlens.core.problem import Feature
+from splitlens.core.progress import Progress
 from splitlens.core.table import Kind
 from splitlens.core.trees.scoring import case_leaf
 from splitlens.core.trees.tree import Ids, Tree
@@ -33,6 +34,7 @@ class _Field(QWidget):
         control: QWidget = self.entry
         if feature.kind.has_categories:
             control = box = QComboBox(insertPolicy=QComboBox.InsertPolicy.NoInsert)
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             box.setLineEdit(self.entry)
             box.addItems(["", *feature.categories[:_MOST_LISTED]])
             self.entry.setStyleSheet("QLineEdit { border: none; padding: 0; }")
@@ -92,13 +94,23 @@ class CasePanel(QWidget):
     def _refresh(self) -> None:
         if not (document := self._store.document):
             return
-        tree, leaf = document.tree, None
-        try:
-            leaf, notices = case_leaf(tree, self._typed)
-        except SplitlensError as error:
-            notices = [str(error)]
+        tree, typed = document.tree, dict(self._typed)
+
+        def follow(_: Progress) -> tuple[list[Feature], int | None, list[str]]:
+            try:
+                return _questions(tree, tree.splits), *case_leaf(tree, typed)
+            except SplitlensError as error:
+                return _questions(tree, tree.splits), None, [str(error)]
+
+        self._store.jobs.run("case", follow, lambda found: self._show(tree, *found))
+
+    def _show(self, tree: Tree, offered: list[Feature], leaf: int | None, notices: list[str]) -> None:
+        if not (self.isVisible() and (document := self._store.document)):
+            return
+        if document.tree is not tree:
+            self._live.invalidate()
+            return
         asked = [] if leaf is None else _questions(tree, tree.path(leaf)[:-1])
-        offered = _questions(tree, tree.splits)
         kept = [feature for feature in offered[_MOST_FIELDS:] if feature in asked or self._typed.get(feature.name)]
         self._offer(offered[:_MOST_FIELDS] + kept)
         for field in self._fields.values():

@@ -1,5 +1,6 @@
 """Editing by hand, and what survives each change."""
 
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -150,9 +151,19 @@ def test_history_drops_what_was_undone_and_joins_a_gesture(penguins):
     for step in (1, 2, 3):
         history.record("Drag", penguins.at(step), drag)
     assert [entry.document.step for entry in history.entries] == [0, 3]
-    history.position = 0
+    history.go_to(0)
     history.record("Step", penguins.at(1))
     assert [entry.label for entry in history.entries] == ["Open", "Step"]
+
+
+def test_history_holds_few_copies_of_the_tree(penguins):
+    planned, history, trees = penguins.planned(), History("Open", penguins), weakref.WeakSet()
+    for step in range(1, 10):
+        history.record("Step", planned.at(step))
+        trees.add(history.document.tree)
+    assert len(trees) == 2
+    history.go_to(3)
+    assert (history.document.tree.steps, len(trees)) == (3, 0)
 
 
 def test_changing_a_split_keeps_hand_made_work_that_is_hidden_beneath_it(penguins):

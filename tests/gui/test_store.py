@@ -90,3 +90,22 @@ def test_a_small_gain_can_be_typed(app, typed, value):
     app.settle()
     popup.close()
     assert app.document.settings.min_gain == value
+
+
+def test_moves_through_a_large_tree_keep_their_order_and_a_drag_is_one_entry(app, monkeypatch):
+    monkeypatch.setattr("splitlens.gui.store._MANY_STEPS", 2)
+    app.open_sample("penguins")
+    app.press("G")
+    for _ in range(2):
+        app.window.commands.run("tree.back")
+    assert app.store.editing
+    app.settle()
+    last = app.document.plan.steps
+    assert app.document.step == last - 2
+    drag = object()
+    for step in (9, 8, 1, 5):
+        app.store.go("Drag", lambda _, step=step: step, drag)
+    app.settle()
+    assert app.document.step == 5
+    app.press("Ctrl+Z")
+    assert app.document.step == last - 2
