@@ -152,10 +152,9 @@ def fit_and_show(bench: Bench) -> None:
     frame = classification(100_000)
 
     def show() -> None:
-        bench.store.show(start(frame, "y"), "table")
-        bench.window.commands.run("tree.grow")
+        bench.store.open("table", lambda _: start(frame, "y"), lambda: bench.window.commands.run("tree.grow"))
 
-    figures = bench.watch(show, lambda: bench.store.document.step and not bench.store.editing)
+    figures = bench.watch(show, lambda: bench.store.work.name == "table" and not bench.store.editing)
     bench.figures["actions"][f"Fit and show {len(bench.store.document.tree):,} nodes on 100,000 rows"] = figures
 
 

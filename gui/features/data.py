@@ -15,6 +15,9 @@ from splitlens.gui.widgets.file_dialogs import ask_to_open
 from splitlens.gui.widgets.live import in_turns
 from splitlens.gui.window import Window
 
+# Milliseconds after a table opens, by when the tree's own panels have had their turn.
+_PREPARE_DELAY = 1500
+
 
 def install(window: Window) -> None:
     store, editor = window.store, Editor(window.store)
@@ -31,10 +34,13 @@ def install(window: Window) -> None:
         window.pages.open("data")
         window.pages.page("data").setFocus()
 
+    settled = QTimer(window, singleShot=True, interval=_PREPARE_DELAY)
+    settled.timeout.connect(lambda: in_turns(window, window.pages.prepare("data")))
+
     def renew() -> None:
         window.pages.discard("data")
         if store.document:
-            in_turns(window, window.pages.prepare("data"))
+            settled.start()
 
     def showing() -> bool:
         return window.pages.current == "data"
