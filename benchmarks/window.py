@@ -17,7 +17,7 @@ from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
-from timing import classification, heading, line
+from timing import classification, heading, line, ratio
 
 from splitlens.core.engine.warming import warm_up
 from splitlens.gui.app import run_window
@@ -158,6 +158,14 @@ def fit_and_show(bench: Bench) -> None:
     bench.figures["actions"][f"Fit and show {len(bench.store.document.tree):,} nodes on 100,000 rows"] = figures
 
 
+def against_orange(ours: float) -> None:
+    """ORANGE_PYTHON names an interpreter that has Orange."""
+    if python := os.environ.get("ORANGE_PYTHON"):
+        nodes, took = subprocess.check_output([python, Path(__file__).with_name("orange_peer.py")], text=True).split()
+        heading("Fitting and showing a tree on 100,000 rows", "Against", "Peer, s", "Splitlens, s", "Ratio", "Target")
+        ratio(f"Orange, {int(nodes):,} nodes", float(took), ours, 30)
+
+
 _START = """
 import os, sys
 from PySide6.QtCore import QTimer
@@ -238,6 +246,7 @@ def main(rows: int = 1_000_000, runs: int = RUNS) -> None:
             for case in results[0][table]:
                 figures = zip(*(result[table][case] for result in results), strict=True)
                 line(case, *(f"{statistics.median(each):,.0f} ({max(each):,.0f})" for each in figures))
+        against_orange(statistics.median(list(result["actions"].values())[-1][1] for result in results) / 1000)
         starts(folder)
 
 
