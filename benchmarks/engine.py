@@ -40,8 +40,12 @@ def full() -> None:
     for rows, classes in ((SIZES[0], 2), (SIZES[0], 5), (SIZES[1], 2)):
         frame = classification(rows, classes)
         for criterion in ("gini", "entropy"):
-            times[rows, classes, criterion] = own = ours(frame, criterion=criterion)
-            ratio(f"{rows:,} rows, {classes} classes, {criterion}", sklearn(frame, criterion=criterion), own, 40)
+            # Our runs on the small table are over in a second, and one slow second would decide the ratio.
+            rounds = range(5 if rows == SIZES[0] else 1)
+            pairs = [(sklearn(frame, criterion=criterion), ours(frame, criterion=criterion)) for _ in rounds]
+            peer, own = sorted(pairs, key=lambda pair: pair[0] / pair[1])[len(pairs) // 2]
+            times[rows, classes, criterion] = own
+            ratio(f"{rows:,} rows, {classes} classes, {criterion}", peer, own, 40)
     for criterion in ("gini", "entropy"):
         growth = times[SIZES[1], 2, criterion] / times[SIZES[0], 2, criterion]
         print(f"\nTen times the rows cost {growth:.1f}x the time with {criterion} (target: 14x at most).")
