@@ -94,11 +94,6 @@ class Column:
     def blank(self) -> NDArray[np.bool_]:
         return self.values < 0 if self.kind.has_categories else np.isnan(self.values)
 
-    @property
-    def numbers(self) -> NDArray[np.float64]:
-        """`values` as float64, with NaN for a blank of any kind."""
-        return as_numbers(self.values)
-
     def as_categories(self) -> "Column":
         """This column with each distinct value as a category, spelt as in the source."""
         if self.kind.has_categories:

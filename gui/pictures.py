@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF
-from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QPixmap
 from PySide6.QtSvg import QSvgGenerator
 
 from splitlens.core.errors import SplitlensError
@@ -47,3 +47,11 @@ def picture(kind: str, size: QSizeF, paint: Callable[[QPainter], object], dpi: i
     if isinstance(device, QImage) and not device.save(buffer, "PNG"):  # type: ignore[call-overload]
         raise SplitlensError("The picture could not be made.")
     return bytes(buffer.data().data())
+
+
+def clear_pixmap(size: QSize, pixel_ratio: float) -> QPixmap:
+    """A transparent picture to paint ahead of time, as sharp as the screen. For the GUI thread only."""
+    pixmap = QPixmap(size * pixel_ratio)
+    pixmap.setDevicePixelRatio(pixel_ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    return pixmap

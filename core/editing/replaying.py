@@ -9,7 +9,7 @@ from splitlens.core.dataset import Dataset, Rows
 from splitlens.core.engine.routing import find_leaves
 from splitlens.core.outcome import measure, try_rule
 from splitlens.core.table import Kind, as_numbers
-from splitlens.core.trees.nodes import Nodes, Routes, SplitKind, joined, new_nodes, spans
+from splitlens.core.trees.nodes import NO_ROUTES, Nodes, Routes, SplitKind, joined, new_nodes, spans
 from splitlens.core.trees.rule import read_rule
 from splitlens.core.trees.tree import Ids, Tree
 
@@ -91,7 +91,7 @@ class Replay:
         """The forks' groups in the new codes. A category of their rows, or a level, that is in none joins `unseen`."""
         grouping, positions = forks["kind"] == SplitKind.CATEGORIES, np.arange(len(forks))
         if not grouping.any():
-            return np.empty((0, 2), np.int32)
+            return NO_ROUTES
         owners = np.repeat(positions, forks["route_count"])
         old_codes, sides = self._source.routes[spans(forks["route_start"], forks["route_count"])].T
         codes = self._codes[self._first_code[forks["feature"][owners]] + old_codes]

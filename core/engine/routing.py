@@ -12,7 +12,7 @@ from splitlens.core.engine.kernels.routing import LANES, route_rows, sum_upwards
 from splitlens.core.progress import Progress
 from splitlens.core.table import as_numbers
 from splitlens.core.threads import side_by_side
-from splitlens.core.trees.nodes import Nodes, Routes, SplitKind
+from splitlens.core.trees.nodes import Nodes, Routes, SplitKind, used_features
 
 Values = Sequence[NDArray[Any]] | Mapping[int, NDArray[Any]]
 
@@ -36,8 +36,7 @@ def find_leaves(
     leaves = np.zeros(count, np.int32) if starts is None else starts.astype(np.int32)
     if len(nodes) == 1:
         return leaves
-    kinds, features = nodes["kind"], nodes["feature"].astype(np.int64)
-    used = np.flatnonzero(np.bincount(features + 1)[1:]).tolist()
+    kinds, features, used = nodes["kind"], nodes["feature"].astype(np.int64), used_features(nodes)
     links = np.where(kinds == SplitKind.NONE, 0, features << 32 | nodes["first_child"])
     thresholds = np.where(kinds == SplitKind.THRESHOLD, nodes["threshold"], np.inf)
     thresholds[kinds == SplitKind.CATEGORIES] = np.nan

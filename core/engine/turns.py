@@ -19,7 +19,7 @@ from splitlens.core.engine.worker import Worker
 from splitlens.core.memory import physical_memory, require_memory
 from splitlens.core.progress import Progress
 from splitlens.core.threads import WORTH_THREADS, side_by_side
-from splitlens.core.trees.nodes import NODE, Nodes, Routes
+from splitlens.core.trees.nodes import NO_ROUTES, NODE, Nodes, Routes, new_nodes
 
 NO_LIMIT = 2**31 - 1
 # The cells that a thread divides in one turn.
@@ -59,7 +59,8 @@ class Nursery:
         self.counts = np.empty((length, classes), np.int32)
         self._clear(slice(self.tops))
         tops, searches = self.nodes[: self.tops], self.searches[: self.tops]
-        tops["rows"], tops["depth"], tops["parent"], tops["feature"], tops["rival"] = sizes, depths, -1, -1, -1
+        tops[:] = new_nodes(self.tops)
+        tops["rows"], tops["depth"] = sizes, depths
         searches["start"], searches["bottleneck"] = np.cumsum(sizes) - sizes, math.inf
         self._routes: list[Routes] = []
         self._route_count = 0
@@ -81,7 +82,7 @@ class Nursery:
 
     def grown(self, workers: list[Worker]) -> Grown:
         used = slice(max(self.tops, *(worker.size for worker in workers)))
-        routes = np.concatenate([np.empty((0, 2), np.int32), *self._routes])
+        routes = np.concatenate([NO_ROUTES, *self._routes])
         return Grown(self.nodes[used], self.searches[used], self.counts[used], routes)
 
     def _clear(self, stretch: slice) -> None:

@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-import numpy as np
-
 from splitlens.core.formatting import date_text
 from splitlens.core.table import Kind
-from splitlens.core.trees.nodes import NODE, SplitKind, Stop
+from splitlens.core.trees.nodes import NODE, SplitKind, Stop, used_features
 from splitlens.core.trees.tree import Tree
 
 FORMAT = "splitlens-tree"
@@ -58,7 +56,7 @@ def _parts(tree: Tree) -> dict[str, Any]:
 
 
 def _features(tree: Tree) -> list[dict[str, Any]]:
-    used, features = set(np.unique(tree.nodes["feature"]).tolist()), []
+    used, features = set(used_features(tree.nodes)), []
     for position, feature in enumerate(tree.problem.features):
         entry: dict[str, Any] = {"name": feature.name, "kind": feature.kind.value}
         if feature.kind is Kind.ORDERED:

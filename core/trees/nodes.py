@@ -76,6 +76,11 @@ def clear_splits(nodes: Nodes, which: NDArray[Any]) -> None:
         nodes[name][which] = -1
 
 
+def used_features(nodes: Nodes) -> list[int]:
+    """The positions of the features that are split on, rising."""
+    return list(np.flatnonzero(np.bincount(nodes["feature"] + 1)[1:]).tolist())
+
+
 def joined(parts: list[Nodes]) -> Nodes:
     """Concatenated records, copied as raw bytes, which is several times quicker than field by field."""
     dtype = parts[0].dtype

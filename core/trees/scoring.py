@@ -14,6 +14,7 @@ from splitlens.core.problem import Feature
 from splitlens.core.progress import Progress
 from splitlens.core.reading import conform
 from splitlens.core.table import Column, Table
+from splitlens.core.trees.nodes import used_features
 from splitlens.core.trees.tree import Tree
 
 _NAMED = 5
@@ -21,8 +22,7 @@ _NAMED = 5
 
 def needed_features(tree: Tree) -> dict[int, Feature]:
     """The features that the tree splits on, by position. A table to score needs no others."""
-    used = np.flatnonzero(np.bincount(tree.nodes["feature"] + 1)[1:])
-    return {position: tree.problem.features[position] for position in used.tolist()}
+    return {position: tree.problem.features[position] for position in used_features(tree.nodes)}
 
 
 def table_leaves(tree: Tree, table: Table, progress: Progress | None = None) -> NDArray[np.int32]:

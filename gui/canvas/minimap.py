@@ -1,12 +1,13 @@
 """The whole diagram in a corner, with a frame around the part that shows."""
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from splitlens.gui.canvas.camera import Camera, fitting_zoom
 from splitlens.gui.canvas.drawing import Drawing, Marks
 from splitlens.gui.canvas.ink import Ink
+from splitlens.gui.pictures import clear_pixmap
 
 
 class Minimap(QWidget):
@@ -38,9 +39,7 @@ class Minimap(QWidget):
         drawing, ink, marks = self._subject
         area = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
         if self._sketch is None:
-            self._sketch = QPixmap((QSizeF(self.size()) * self.devicePixelRatioF()).toSize())
-            self._sketch.setDevicePixelRatio(self.devicePixelRatioF())
-            self._sketch.fill(Qt.GlobalColor.transparent)
+            self._sketch = clear_pixmap(self.size(), self.devicePixelRatioF())
             with QPainter(self._sketch) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 ink.box(painter, area, 7, ink.colours.surface, ink.colours.edge)

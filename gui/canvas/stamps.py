@@ -2,11 +2,12 @@
 
 import time
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter, QPixmap
 
 from splitlens.gui.canvas.drawing import Drawing, Marks, Pose
 from splitlens.gui.canvas.ink import Ink
+from splitlens.gui.pictures import clear_pixmap
 
 # Seconds of one frame that go to making pictures. A card that has none yet moves as an empty box.
 _MAKING = 0.006
@@ -47,9 +48,7 @@ class Stamps:
     def _make(self, position: int) -> tuple[QPixmap, QRectF]:
         drawing, ink, marks, _, pixel_ratio = self.subject
         card, area = drawing.rectangle(self._pose, position), drawing.reach(self._pose, position).toAlignedRect()
-        picture = QPixmap(area.size() * pixel_ratio)
-        picture.setDevicePixelRatio(pixel_ratio)
-        picture.fill(Qt.GlobalColor.transparent)
+        picture = clear_pixmap(area.size(), pixel_ratio)
         with QPainter(picture) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.translate(-area.topLeft())

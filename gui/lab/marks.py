@@ -24,9 +24,8 @@ class Marks:
             item.hide()
 
     def stroke(self, x: ArrayLike, y: ArrayLike, ink: str, width: float = 2, dashed: bool = False) -> None:
-        # pyqtgraph's pens are measured in the screen's own pixels.
-        width *= self._chart.getViewWidget().devicePixelRatioF()
-        pen = pg.mkPen(ink, width=width, style=Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
+        pen = self._chart.getViewWidget().stroke(ink, width)
+        pen.setStyle(Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
         self._item(pg.PlotCurveItem).setData(np.asarray(x, float), np.asarray(y, float), pen=pen, antialias=True)
 
     def dots(self, x: ArrayLike, y: ArrayLike, fill: str, size: float, edge: str = "") -> None:

@@ -97,10 +97,11 @@ class CasePanel(QWidget):
         tree, typed = document.tree, dict(self._typed)
 
         def follow(_: Progress) -> tuple[list[Feature], int | None, list[str]]:
+            offered = _questions(tree, tree.splits)
             try:
-                return _questions(tree, tree.splits), *case_leaf(tree, typed)
+                return offered, *case_leaf(tree, typed)
             except SplitlensError as error:
-                return _questions(tree, tree.splits), None, [str(error)]
+                return offered, None, [str(error)]
 
         self._store.jobs.run("case", follow, lambda found: self._show(tree, *found))
 

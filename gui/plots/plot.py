@@ -95,16 +95,15 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         """Plain text about what lies under the pointer, in the chart's own coordinates."""
         return ""
 
+    def paint_scene(self, painter: QPainter) -> None:
+        area = QRectF(self.viewport().rect())
+        painter.fillRect(area, theme.colours.surface)
+        self.scene().render(painter, area, area)
+
     def save(self, path: Path) -> None:
         """As SVG if the name ends so, else as PNG."""
-        area = QRectF(self.viewport().rect())
-
-        def paint(painter: QPainter) -> None:
-            painter.fillRect(area, theme.colours.surface)
-            self.scene().render(painter, area, area)
-
         kind = "svg" if path.suffix.lower() == ".svg" else "png"
-        write_file(path, picture(kind, QSizeF(area.size()), paint, self.logicalDpiX()))
+        write_file(path, picture(kind, QSizeF(self.viewport().size()), self.paint_scene, self.logicalDpiX()))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsItem, QStyleOptionGraphicsI
 
 from splitlens.core.inspection.distribution import Distribution
 from splitlens.core.trees.rule import Rule
+from splitlens.gui.pictures import clear_pixmap
 from splitlens.gui.plots.plot import Plot
 from splitlens.gui.theme import theme
 
@@ -175,15 +176,12 @@ class SplitPlot(Plot):
             self._paint_layer(painter)
 
     def _charts_alone(self) -> QPixmap:
-        area, ratio = QRectF(self.viewport().rect()), self.devicePixelRatioF()
-        picture = QPixmap((area.size() * ratio).toSize())
-        picture.setDevicePixelRatio(ratio)
-        picture.fill(theme.colours.surface)
+        picture = clear_pixmap(self.viewport().size(), self.devicePixelRatioF())
         self.scene().prepareForPaint()
         self._layer.blank = True
         with QPainter(picture) as painter:
             painter.setRenderHints(self.renderHints())
-            self.scene().render(painter, area, area)
+            self.paint_scene(painter)
         self._layer.blank = False
         return picture
 
